@@ -7,20 +7,22 @@ import typer
 
 import graphrec
 from graphrec.cli.confirm import confirm
-from graphrec.cli.options import Format, FormatOption, Target, YesOption, with_target
+from graphrec.cli.groups import with_groups
+from graphrec.cli.options import Format, FormatOption, TargetOptions, YesOption
 from graphrec.cli.output import show, show_record
 from graphrec.core.text import for_terminal
 
 
-@with_target
+@with_groups
 def clean(
-    target: Target,
+    *,
     names: Annotated[
         list[str] | None,
         typer.Option("--name", help="Remove only the results with this name. Repeatable."),
     ] = None,
     yes: YesOption = False,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """Remove graphrec's results and runs. Your own data stays. Asks first."""
 

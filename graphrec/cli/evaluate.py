@@ -5,36 +5,18 @@ from typing import Annotated
 
 import typer
 
-from graphrec.cli.files import ItemsOption, RatingsOption, TrustOption, with_file_options
-from graphrec.cli.measuring import (
-    FromOption,
-    RecipeArgument,
-    SeedOption,
-    TopOption,
-    chosen_data,
-    show_figures,
-    show_table,
-)
-from graphrec.cli.options import (
-    Format,
-    FormatOption,
-    LikeThresholdOption,
-    SchedulerOption,
-    SetOption,
-    Target,
-    key_values,
-    with_target,
-)
+from graphrec.cli.files import ReadingOptions
+from graphrec.cli.groups import with_groups
+from graphrec.cli.measuring import SeedOption, SourceOptions, TopOption, show_figures, show_table
+from graphrec.cli.method import AdjustmentOptions
+from graphrec.cli.options import Format, FormatOption, SchedulerOption, TargetOptions
 from graphrec.cli.output import show
-from graphrec.datasets.options import FileOptions
 
 
-@with_target
-@with_file_options
+@with_groups
 def evaluate(
-    target: Target,
-    options: FileOptions,
-    recipe: RecipeArgument = None,
+    *,
+    source: SourceOptions,
     protocol: Annotated[
         str | None,
         typer.Option(
@@ -48,31 +30,25 @@ def evaluate(
         typer.Option("--method", "-m", help="A method or preset. Repeatable. Default: all that suit."),
     ] = None,
     baselines: Annotated[bool, typer.Option("--baselines", help="Add the baselines that suit.")] = False,
-    settings: SetOption = None,
-    like_threshold: LikeThresholdOption = None,
+    adjustments: AdjustmentOptions,
     top: TopOption = 10,
     splits: Annotated[int | None, typer.Option(help="How many folds or random splits. Default: 10.")] = None,
     seed: SeedOption = 0,
-    ratings: RatingsOption = None,
-    trust: TrustOption = None,
-    items: ItemsOption = None,
-    from_dir: FromOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with plots.")] = None,
     scheduler: SchedulerOption = None,
     output: FormatOption = Format.TABLE,
+    options: ReadingOptions,
+    target: TargetOptions,
 ) -> None:
     """Compare methods on the graph or, given files, with no database."""
     from graphrec.evaluation import tables
     from graphrec.workflows import evaluate as workflow
 
-    parameters = key_values(settings)
-    with chosen_data(target, recipe, from_dir, (ratings, trust, items), options) as graph:
+    with source.open(target, options) as graph:
         comparison = workflow.evaluate(
             methods or (),
             graph=graph,
             protocol=protocol,
-            parameters=parameters,
-            like_threshold=like_threshold,
             top=top,
             splits=splits,
             seed=seed,
@@ -80,6 +56,7 @@ def evaluate(
             report=report,
             config=target.config,
             scheduler=scheduler,
+            **adjustments,
         )
     lines = [*comparison.notes, comparison.verdict]
     if output is not Format.TABLE:

@@ -6,93 +6,60 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graphrec.cli.browser import BrowserOption, offer
-from graphrec.cli.options import (
-    Format,
-    FormatOption,
-    LikeThresholdOption,
-    MethodOption,
-    SetOption,
-    Target,
-    UserArgument,
-    key_values,
-    with_target,
-)
+from graphrec.cli.groups import with_groups
+from graphrec.cli.method import MethodOptions
+from graphrec.cli.options import Format, FormatOption, ItemArgument, PathsOption, TargetOptions, UserArgument
 from graphrec.cli.output import show_json, show_rows
 from graphrec.cli.reporting import say
-from graphrec.cli.rules import ExcludeOption, FilterOption, filters_of, ids_of
+from graphrec.cli.rules import RuleOptions
 
 if TYPE_CHECKING:
     from graphrec.explanation.reports import Report
 
-ItemArgument = Annotated[str, typer.Argument(help="The item's id.", show_default=False)]
-PathsOption = Annotated[int, typer.Option("--top", help="How many paths to list. 0 lists all.")]
-
 _COLUMNS = ("kind", "contribution", "share", "text", "users", "items", "signals")
 
 
-@with_target
+@with_groups
 def explain(
-    target: Target,
+    *,
     user: UserArgument,
     item: ItemArgument,
-    method: MethodOption = None,
+    how: MethodOptions,
     top: PathsOption = 10,
     cut: Annotated[
         int | None, typer.Option(help="The length of the list. Default: as many as `score` stores.")
     ] = None,
-    exclude: ExcludeOption = None,
-    filters: FilterOption = None,
-    parameters: SetOption = None,
-    like_threshold: LikeThresholdOption = None,
+    rules: RuleOptions,
     browser: BrowserOption = False,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """Why an item has its score for a user, or why it is not in their list."""
     from graphrec.workflows.explain import explain
 
     with target.connect() as db:
-        report = explain(
-            user,
-            item,
-            graph=db,
-            method=method,
-            parameters=key_values(parameters),
-            like_threshold=like_threshold,
-            top=top,
-            cut=cut,
-            exclude=ids_of(db, "item", exclude),
-            filters=filters_of(filters),
-        )
+        report = explain(user, item, graph=db, top=top, cut=cut, **how, **rules.on(db))
     _show(report, output, browser)
 
 
-@with_target
+@with_groups
 def paths(
-    target: Target,
+    *,
     user: UserArgument,
     other: Annotated[
         str | None, typer.Argument(help="Another user's id. Leave it out to see how trust spreads.")
     ] = None,
-    method: MethodOption = None,
+    how: MethodOptions,
     top: PathsOption = 10,
-    parameters: SetOption = None,
-    like_threshold: LikeThresholdOption = None,
     browser: BrowserOption = False,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """The paths behind a similarity, or how a user's trust spreads hop by hop."""
     from graphrec.workflows.explain import paths
 
     with target.connect() as db:
-        report = paths(
-            user,
-            other,
-            graph=db,
-            method=method,
-            parameters=key_values(parameters),
-            like_threshold=like_threshold,
-            top=top,
-        )
+        report = paths(user, other, graph=db, top=top, **how)
     _show(report, output, browser)
 
 

@@ -1,13 +1,12 @@
 """The options that name files and say how to read them."""
 
 import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from graphrec.cli.options import gathering
+from graphrec.cli.groups import Group
 from graphrec.datasets.options import FileOptions
 
 RatingsOption = Annotated[
@@ -55,6 +54,4 @@ _OPTIONS = [
 ]
 
 
-def with_file_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `FileOptions`, gathered into its parameter `options`."""
-    return gathering(command, "options", FileOptions, _OPTIONS)
+ReadingOptions = Annotated[FileOptions, Group(FileOptions, _OPTIONS)]

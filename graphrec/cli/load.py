@@ -6,21 +6,19 @@ from typing import Annotated
 
 import typer
 
-from graphrec.cli.files import ItemsOption, RatingsOption, TrustOption, with_file_options
-from graphrec.cli.options import Format, FormatOption, Target, with_target
+from graphrec.cli.files import ItemsOption, RatingsOption, ReadingOptions, TrustOption
+from graphrec.cli.groups import with_groups
+from graphrec.cli.options import Format, FormatOption, TargetOptions
 from graphrec.cli.output import show_record
 from graphrec.cli.reporting import say
-from graphrec.datasets.options import FileOptions
 from graphrec.resources import LOADERS
 
 _RECIPES = ", ".join(sorted(path.stem for path in LOADERS.glob("*.toml")))
 
 
-@with_target
-@with_file_options
+@with_groups
 def load(
-    target: Target,
-    options: FileOptions,
+    *,
     recipe: Annotated[
         str | None, typer.Argument(help=f"A public data set ({_RECIPES}), or your own recipe's .toml file.")
     ] = None,
@@ -32,6 +30,8 @@ def load(
         typer.Option("--from", metavar="DIR", help="Read the recipe's files here, instead of downloading."),
     ] = None,
     output: FormatOption = Format.TABLE,
+    options: ReadingOptions,
+    target: TargetOptions,
 ) -> None:
     """Add ratings, trust and item details to the graph, or update it from them.
 

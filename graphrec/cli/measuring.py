@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from graphrec.cli.files import ItemsOption, RatingsOption, TrustOption
+from graphrec.cli.groups import Group
 from graphrec.cli.options import Format, Target
 from graphrec.cli.output import show, show_rows, table
 from graphrec.cli.reporting import say
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from graphrec.datasets.options import FileOptions
     from graphrec.workflows.testbed import Data
 
-RecipeArgument = Annotated[
+_Recipe = Annotated[
     str | None,
     typer.Argument(help="A public data set, such as epinions, instead of the database.", show_default=False),
 ]
@@ -30,31 +32,36 @@ SeedOption = Annotated[int, typer.Option(help="Settles the splits and the shuffl
 _LISTED = ("at", "by_ratings", "by_links")
 
 
-@contextmanager
-def chosen_data(
-    target: Target,
-    recipe: str | None,
-    from_dir: Path | None,
-    files: tuple[Path | None, Path | None, Path | None],
-    options: "FileOptions",
-) -> Iterator["Data"]:
-    """A recipe's data, or the ratings, trust and item files, or else the database."""
-    sources = [recipe is not None, any(files), replace(target, config=None) != Target()]
-    if sum(sources) > 1:
-        raise UsageError("Give one source of data: a recipe, files, or a database.")
-    if from_dir is not None and recipe is None:
-        raise UsageError("--from needs the data set's name before it, as in `epinions --from DIR`.")
-    if recipe is not None:
-        from graphrec.datasets.recipes import read_recipe
+@dataclass(frozen=True)
+class _Source:
+    recipe: _Recipe = None
+    ratings: RatingsOption = None
+    trust: TrustOption = None
+    items: ItemsOption = None
+    from_dir: FromOption = None
 
-        yield read_recipe(recipe, from_dir, options.skip_bad_rows)
-    elif any(files):
-        from graphrec.datasets.reading import read_files
+    @contextmanager
+    def open(self, target: Target, options: "FileOptions") -> Iterator["Data"]:
+        """A recipe's data, or the ratings, trust and item files, or else the database."""
+        files = (self.ratings, self.trust, self.items)
+        if sum([self.recipe is not None, any(files), replace(target, config=None) != Target()]) > 1:
+            raise UsageError("Give one source of data: a recipe, files, or a database.")
+        if self.from_dir is not None and self.recipe is None:
+            raise UsageError("--from needs the data set's name before it, as in `epinions --from DIR`.")
+        if self.recipe is not None:
+            from graphrec.datasets.recipes import read_recipe
 
-        yield read_files(*files, options)
-    else:
-        with target.connect() as database:
-            yield database
+            yield read_recipe(self.recipe, self.from_dir, options.skip_bad_rows)
+        elif any(files):
+            from graphrec.datasets.reading import read_files
+
+            yield read_files(*files, options)
+        else:
+            with target.connect() as database:
+                yield database
+
+
+SourceOptions = Annotated[_Source, Group(_Source)]
 
 
 def show_table(rows: Sequence[Mapping[str, str]], title: str) -> None:

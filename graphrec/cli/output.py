@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 
+_RAW_IN_JSON = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
+"""The control characters that `json` leaves as they are, and that a terminal would obey."""
+
 
 def show(renderable: "RenderableType") -> None:
     """Print something that rich can draw. Pass users' text through `for_terminal` first."""
@@ -28,7 +31,8 @@ def show(renderable: "RenderableType") -> None:
 
 
 def show_json(value: object) -> None:
-    sys.stdout.write(json.dumps(_plain(value), indent=2, ensure_ascii=False, default=str) + "\n")
+    text = json.dumps(_plain(value), indent=2, ensure_ascii=False, default=str)
+    sys.stdout.write(text.translate(_RAW_IN_JSON) + "\n")
 
 
 def show_rows(rows: "Sequence[Row] | DataFrame", output: Format, title: str | None = None) -> None:
@@ -51,7 +55,8 @@ class _Lines:
     """Ends each row with a bare line feed. Told to do that, `csv` may leave a carriage return unquoted."""
 
     def write(self, row: str) -> None:
-        sys.stdout.write(row.removesuffix("\r\n") + "\n")
+        row = row.removesuffix("\r\n")
+        sys.stdout.write((for_terminal(row) if sys.stdout.isatty() else row) + "\n")
 
 
 def show_record(record: Row, output: Format) -> None:

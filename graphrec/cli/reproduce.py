@@ -5,16 +5,17 @@ from typing import Annotated
 
 import typer
 
-from graphrec.cli.files import RatingsOption, with_file_options
+from graphrec.cli.files import RatingsOption, ReadingOptions
+from graphrec.cli.groups import with_groups
 from graphrec.cli.measuring import FromOption, SeedOption, show_figures, show_table
-from graphrec.cli.options import Format, FormatOption, LikeThresholdOption
+from graphrec.cli.method import LikeThresholdOption
+from graphrec.cli.options import Format, FormatOption
 from graphrec.cli.output import show
-from graphrec.datasets.options import FileOptions
 
 
-@with_file_options
+@with_groups
 def reproduce(
-    options: FileOptions,
+    *,
     paper: Annotated[str, typer.Argument(metavar="katz|diffusion", help="The paper.", show_default=False)],
     from_dir: FromOption = None,
     ratings: RatingsOption = None,
@@ -25,6 +26,7 @@ def reproduce(
     splits: Annotated[int | None, typer.Option(help="Random splits for diffusion. Default: 10.")] = None,
     seed: SeedOption = 0,
     output: FormatOption = Format.TABLE,
+    options: ReadingOptions,
 ) -> None:
     """Rebuild a paper's tables and figures, with its numbers beside ours. No database is used."""
     from graphrec.datasets.reading import read_files

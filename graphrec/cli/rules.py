@@ -1,11 +1,12 @@
-"""Options that list ids, and those for the rules at read time."""
+"""The options for the rules at read time, and for someone who is not in the graph."""
 
-from collections import defaultdict
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from graphrec.cli.options import key_values
+from graphrec.cli.groups import Group
+from graphrec.core.filters import parse_filters
 
 if TYPE_CHECKING:
     from graphrec.store.connection import Database
@@ -15,24 +16,36 @@ def ids_option(name: str, text: str) -> Any:
     return typer.Option(name, metavar="ID", help=f"{text} Repeat it, or separate ids with commas.")
 
 
-ExcludeOption = Annotated[list[str] | None, ids_option("--exclude", "Leave this item out.")]
-FilterOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--filter",
-        metavar="PROPERTY=VALUE",
-        help="List only items with this property. Repeat a property to allow several values.",
-    ),
-]
+@dataclass(frozen=True)
+class _Rules:
+    exclude: Annotated[list[str] | None, ids_option("--exclude", "Leave this item out.")] = None
+    filters: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--filter",
+            metavar="PROPERTY=VALUE",
+            help="List only items with this property. Repeat a property to allow several values.",
+        ),
+    ] = None
+
+    def on(self, db: "Database") -> dict[str, Any]:
+        """The options as a workflow's keyword arguments."""
+        filters = parse_filters(self.filters, "--filter")
+        return {"exclude": ids_of(db, "item", self.exclude), "filters": filters}
 
 
-def filters_of(pairs: list[str] | None) -> dict[str, list[str]]:
-    """The values that each property may have."""
-    wanted = defaultdict(list)
-    for pair in pairs or []:
-        [(key, value)] = key_values([pair], "--filter").items()
-        wanted[key].append(value)
-    return dict(wanted)
+@dataclass(frozen=True)
+class _Edges:
+    trusts: Annotated[list[str] | None, ids_option("--trusts", "Count this person as trusted.")] = None
+    likes: Annotated[list[str] | None, ids_option("--likes", "Count this item as liked.")] = None
+
+    def on(self, db: "Database") -> dict[str, Any]:
+        """The options as a workflow's keyword arguments."""
+        return {"trusts": ids_of(db, "user", self.trusts), "likes": ids_of(db, "item", self.likes)}
+
+
+RuleOptions = Annotated[_Rules, Group(_Rules)]
+EdgeOptions = Annotated[_Edges, Group(_Edges)]
 
 
 def ids_of(db: "Database", kind: Literal["user", "item"], given: list[str] | None) -> list[str]:

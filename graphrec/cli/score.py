@@ -7,17 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import graphrec
-from graphrec.cli.options import (
-    Format,
-    FormatOption,
-    LikeThresholdOption,
-    MethodOption,
-    SchedulerOption,
-    SetOption,
-    Target,
-    key_values,
-    with_target,
-)
+from graphrec.cli.groups import with_groups
+from graphrec.cli.method import MethodOptions
+from graphrec.cli.options import Format, FormatOption, SchedulerOption, TargetOptions
 from graphrec.cli.output import show, show_record
 from graphrec.cli.reporting import say
 
@@ -29,12 +21,10 @@ def _segment(name: str, metavar: str, text: str) -> Any:
     return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Segment")
 
 
-@with_target
+@with_groups
 def score(
-    target: Target,
-    method: MethodOption = None,
-    settings: SetOption = None,
-    like_threshold: LikeThresholdOption = None,
+    *,
+    how: MethodOptions,
     top: Annotated[int, typer.Option(help="Items for each user. 0 leaves the stored ones alone.")] = 10,
     similar: Annotated[int, typer.Option(help="Neighbours for each user. 0 leaves them alone.")] = 20,
     name: Annotated[
@@ -57,16 +47,13 @@ def score(
     ] = None,
     scheduler: SchedulerOption = None,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """Score users, and store their items and neighbours in the graph."""
-    parameters = key_values(settings)
     with target.connect() as graph:
         try:
             report = graphrec.score(
                 graph=graph,
-                method=method,
-                parameters=parameters,
-                like_threshold=like_threshold,
                 top=top,
                 similar=similar,
                 name=name,
@@ -78,6 +65,7 @@ def score(
                 relearn=relearn,
                 force=force,
                 scheduler=scheduler,
+                **how,
             )
         except KeyboardInterrupt:
             say("Interrupted. Every stored list is whole. Run the command again to finish.")

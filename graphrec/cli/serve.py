@@ -8,16 +8,9 @@ from typing import Annotated
 
 import typer
 
-from graphrec.cli.explore import MethodsOption
-from graphrec.cli.options import (
-    Format,
-    FormatOption,
-    LikeThresholdOption,
-    SetOption,
-    Target,
-    key_values,
-    with_target,
-)
+from graphrec.cli.groups import with_groups
+from graphrec.cli.method import AdjustmentOptions, MethodsOption
+from graphrec.cli.options import Format, FormatOption, TargetOptions
 from graphrec.cli.output import show_record
 from graphrec.cli.reporting import say
 from graphrec.errors import GraphrecError
@@ -25,9 +18,9 @@ from graphrec.errors import GraphrecError
 _EXTRA = ("fastapi", "fastapi_offline", "prometheus_client", "uvicorn")
 
 
-@with_target
+@with_groups
 def serve(
-    target: Target,
+    *,
     host: Annotated[
         str, typer.Option(help="The address to bind. Any but loopback needs GRAPHREC_TOKEN.")
     ] = "127.0.0.1",
@@ -37,8 +30,7 @@ def serve(
         typer.Option(metavar="NAME", help="A name that clients use, as behind a proxy. Repeatable."),
     ] = None,
     method: MethodsOption = None,
-    parameters: SetOption = None,
-    like_threshold: LikeThresholdOption = None,
+    adjustments: AdjustmentOptions,
     refresh: Annotated[
         float,
         typer.Option(
@@ -46,6 +38,7 @@ def serve(
         ),
     ] = 300,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """Serve live recommendations, their reasons and the exploration page over HTTP."""
     if not all(map(find_spec, _EXTRA)):
@@ -62,9 +55,8 @@ def serve(
         token=os.environ.get("GRAPHREC_TOKEN"),
         allowed_hosts=allow_host or (),
         methods=method or (),
-        parameters=key_values(parameters),
-        like_threshold=like_threshold,
         refresh=refresh,
+        **adjustments,
     ) as server:
         methods = server.service.methods
         show_record({"url": server.url, "docs": f"{server.url}/docs", "methods": methods}, output)

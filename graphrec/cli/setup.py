@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from graphrec.cli.options import Format, FormatOption, Target, with_target
+from graphrec.cli.groups import with_groups
+from graphrec.cli.options import Format, FormatOption, TargetOptions
 from graphrec.cli.output import show, show_json, show_record, show_rows
 from graphrec.cli.reporting import say
 from graphrec.core.text import for_terminal
@@ -15,12 +16,13 @@ from graphrec.core.text import for_terminal
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 
 
-@with_target
+@with_groups
 def init(
-    target: Target,
+    *,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     only_print: Annotated[bool, typer.Option("--print", help="Show the proposal and write nothing.")] = False,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """Look at an existing graph, and propose a graphrec.toml that maps it."""
     from graphrec.settings import Settings
@@ -38,8 +40,8 @@ def init(
         say(f"Wrote {file}. Correct any wrong guess, then run `graphrec check`.")
 
 
-@with_target
-def check(target: Target, output: FormatOption = Format.TABLE) -> None:
+@with_groups
+def check(*, output: FormatOption = Format.TABLE, target: TargetOptions) -> None:
     """Check the connection, the mapping and the data. Exits with 1 if something must be put right."""
     from rich.table import Table
     from rich.text import Text

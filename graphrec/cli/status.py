@@ -6,20 +6,22 @@ from typing import Annotated
 import typer
 
 import graphrec
-from graphrec.cli.options import Format, FormatOption, Target, with_target
+from graphrec.cli.groups import with_groups
+from graphrec.cli.options import Format, FormatOption, TargetOptions
 from graphrec.cli.output import show, show_json, show_rows, table
 from graphrec.core.text import for_terminal
 
 _COLUMNS = ["name", "method", "status", "recommended", "similar_to", "finished"]
 
 
-@with_target
+@with_groups
 def status(
-    target: Target,
+    *,
     quick: Annotated[
         bool, typer.Option("--quick", help="Do not read the whole graph to find stale results.")
     ] = False,
     output: FormatOption = Format.TABLE,
+    target: TargetOptions,
 ) -> None:
     """Show what the graph holds, and whether each run is complete, stale, running or interrupted."""
     with target.connect() as graph:

@@ -4,35 +4,18 @@ from typing import Annotated
 
 import typer
 
-from graphrec.cli.files import ItemsOption, RatingsOption, TrustOption, with_file_options
-from graphrec.cli.measuring import (
-    FromOption,
-    RecipeArgument,
-    SeedOption,
-    TopOption,
-    chosen_data,
-    show_figures,
-    show_table,
-)
-from graphrec.cli.options import (
-    Format,
-    FormatOption,
-    LikeThresholdOption,
-    SchedulerOption,
-    Target,
-    key_values,
-    with_target,
-)
+from graphrec.cli.files import ReadingOptions
+from graphrec.cli.groups import with_groups
+from graphrec.cli.measuring import SeedOption, SourceOptions, TopOption, show_figures, show_table
+from graphrec.cli.method import AdjustmentOptions
+from graphrec.cli.options import Format, FormatOption, SchedulerOption, TargetOptions
 from graphrec.cli.output import show
-from graphrec.datasets.options import FileOptions
 
 
-@with_target
-@with_file_options
+@with_groups
 def tune(
-    target: Target,
-    options: FileOptions,
-    recipe: RecipeArgument = None,
+    *,
+    source: SourceOptions,
     method: Annotated[
         str,
         typer.Option("--method", "-m", help="The method to tune. `auto` needs none: it learns by itself."),
@@ -42,37 +25,31 @@ def tune(
         typer.Option(metavar="cold|holdout|time", help="Default: cold for a trust method, else holdout."),
     ] = None,
     metric: Annotated[str, typer.Option(help="ndcg, recall, precision or ranking_score.")] = "ndcg",
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Hold a parameter fixed. Repeatable."),
-    ] = None,
-    like_threshold: LikeThresholdOption = None,
+    adjustments: AdjustmentOptions,
     top: TopOption = 10,
     splits: Annotated[
         int | None,
         typer.Option(help="How many validation splits. Default: enough for 5,000 users, up to 10."),
     ] = None,
     seed: SeedOption = 0,
-    ratings: RatingsOption = None,
-    trust: TrustOption = None,
-    items: ItemsOption = None,
-    from_dir: FromOption = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but save nothing.")] = False,
     scheduler: SchedulerOption = None,
     output: FormatOption = Format.TABLE,
+    options: ReadingOptions,
+    target: TargetOptions,
 ) -> None:
-    """Search a method's parameters, test them on untouched data, and save them in graphrec.toml."""
+    """Search a method's parameters, test them on untouched data, and save them in graphrec.toml.
+
+    A parameter given with --set is held fixed.
+    """
     from graphrec.evaluation.tables import accuracy_table
     from graphrec.workflows import tune as workflow
 
-    parameters = key_values(settings)
-    with chosen_data(target, recipe, from_dir, (ratings, trust, items), options) as graph:
+    with source.open(target, options) as graph:
         found = workflow.tune(
             method,
             graph=graph,
             protocol=protocol,
-            parameters=parameters,
-            like_threshold=like_threshold,
             metric=metric,
             top=top,
             splits=splits,
@@ -80,6 +57,7 @@ def tune(
             save=not dry_run,
             config=target.config,
             scheduler=scheduler,
+            **adjustments,
         )
     lines = [*found.test.notes, found.verdict]
     if output is not Format.TABLE:

@@ -2,8 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from graphrec.core.pairs import key_values
+
 Filters = Mapping[str, object]
 """The value that each property must have, or a list of values of which it must have one."""
+
+
+def parse_filters(pairs: Iterable[str] | None, option: str) -> dict[str, list[str]]:
+    """The values that each property may have, from `PROPERTY=VALUE` texts."""
+    wanted: dict[str, list[str]] = {}
+    for key, value in key_values(pairs, option):
+        wanted.setdefault(key, []).append(value)
+    return wanted
 
 
 def passes(filters: Filters, values: Sequence[object]) -> bool:
@@ -19,7 +29,9 @@ def passes(filters: Filters, values: Sequence[object]) -> bool:
 
 
 def _elements(value: object) -> Iterable[object]:
-    return (value, *value.split("|")) if isinstance(value, str) and "|" in value else _each(value)
+    if isinstance(value, str) and "|" in value:
+        return (value, *map(str.strip, value.split("|")))
+    return _each(value)
 
 
 def _each(value: object) -> Iterable[object]:

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from graphrec.core.filters import parse_filters
+
 LONGEST_ID = 1_000
 LONGEST_LIST = 1_000
 MOST_IDS = 10_000
@@ -27,14 +29,13 @@ class ForPeople(Question):
 
 class UnderRules(Question):
     exclude: list[Key] = Field([], max_length=MOST_IDS, description="Items to leave out.")
-    filter: list[Annotated[Key, Field(pattern="^[^=]+=")]] = Field(
+    filter: list[Key] = Field(
         [], max_length=100, description="`PROPERTY=VALUE`. Repeat a property to allow several values."
     )
 
     @property
     def filters(self) -> dict[str, list[str]]:
-        pairs = [pair.split("=", 1) for pair in self.filter]
-        return {name: [value for key, value in pairs if key == name] for name, _ in pairs}
+        return parse_filters(self.filter, "filter")
 
 
 class ForItems(UnderRules, ForPeople):

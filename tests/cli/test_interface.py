@@ -37,3 +37,13 @@ def test_redirected_output_keeps_its_text_whatever_the_platforms_habits(monkeypa
     entry.main([])
     written = io.StringIO(windows.buffer.getvalue().decode("utf-8"), newline="")
     assert list(csv.DictReader(written)) == [{"title": title}]
+
+
+@pytest.mark.parametrize("output", Format)
+def test_no_format_sends_a_control_character_to_a_terminal(monkeypatch, output):
+    terminal = io.StringIO()
+    monkeypatch.setattr(terminal, "isatty", lambda: True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    show_rows([{"title": "\x1b[2J\x9b2J"}], output)
+    assert "2J" in terminal.getvalue()
+    assert "\x1b[2J" not in terminal.getvalue() and "\x9b" not in terminal.getvalue()

@@ -1,6 +1,7 @@
 import pytest
 
-from graphrec.core.filters import passes
+from graphrec.core.filters import parse_filters, passes
+from graphrec.errors import UsageError
 from graphrec.store.lookup import id_forms
 
 
@@ -13,6 +14,7 @@ from graphrec.store.lookup import id_forms
         (["crime", "drama"], ["comedy", "crime"], True),
         ([], "crime", False),
         ("Crime|Drama", "drama", True),
+        ("Crime | Drama", "drama", True),
         (1999, "1999", True),
         (1999.0, "1999", True),
         (1999, "1999.5", False),
@@ -30,6 +32,13 @@ def test_a_value_passes(held, wanted, expected):
 def test_every_property_must_pass():
     assert passes({"a": 1, "b": 2}, [1, 2])
     assert not passes({"a": 1, "b": 2}, [1, 3])
+
+
+def test_filters_are_read_from_text():
+    assert parse_filters(["a=1", " a = 2", "b=x=y"], "--filter") == {"a": ["1", "2"], "b": ["x=y"]}
+    for wrong in ("a", "=1"):
+        with pytest.raises(UsageError, match="--filter takes KEY=VALUE"):
+            parse_filters([wrong], "--filter")
 
 
 def test_only_an_integers_own_spelling_finds_it():

@@ -1,0 +1,100 @@
+"""Writes frames and networks to files, each of which is whole or untouched."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from graphrec.core.files import check_writable, replacing
+from graphrec.core.text import for_sheet
+from graphrec.errors import UsageError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def check_table_file(path: Path) -> None:
+    _check(path, _TABLES)
+
+
+def check_network_file(path: Path) -> None:
+    _check(path, [".graphml"])
+
+
+def write_table(path: Path, frames: Iterable[pd.DataFrame]) -> int:
+    """Write frames that have the same columns and types, one at a time, and count the rows."""
+    rows = 0
+
+    def counted() -> Iterator[pd.DataFrame]:
+        nonlocal rows
+        for frame in frames:
+            rows += len(frame)
+            yield frame
+
+    with replacing(path) as draft:
+        _TABLES[path.suffix.lower()](draft, counted())
+    return rows
+
+
+def write_network(path: Path, network: "nx.DiGraph[str]") -> None:
+    """Write GraphML. Characters that XML cannot hold are spelt out."""
+    import networkx as nx
+
+    def spelt(text: str) -> str:
+        return _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)
+
+    copy = nx.relabel_nodes(network, spelt)
+    for _, attributes in copy.nodes(data=True):
+        attributes.update({key: spelt(text) for key, text in attributes.items() if isinstance(text, str)})
+    with replacing(path) as draft:
+        nx.write_graphml(copy, draft)
+
+
+def _check(path: Path, endings: Iterable[str]) -> None:
+    check_writable(path)
+    if path.suffix.lower() not in endings:
+        raise UsageError(
+            f"The file's ending chooses its format. End {path.name!r} in {' or '.join(endings)}."
+        )
+
+
+def _csv(path: Path, frames: Iterator[pd.DataFrame]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for number, frame in enumerate(frames):
+            safe = {name: _for_sheet(frame[name]) for name in frame.columns if frame[name].dtype == "string"}
+            frame.assign(**safe).to_csv(file, header=not number, index=False, lineterminator="\r\n")
+
+
+def _for_sheet(column: pd.Series) -> pd.Series:
+    return column.map({text: for_sheet(text) for text in column.dropna().unique()})
+
+
+def _json_lines(path: Path, frames: Iterator[pd.DataFrame]) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for frame in frames:
+            file.writelines(encode(row) + "\n" for row in frame.to_dict("records"))
+
+
+def _parquet(path: Path, frames: Iterator[pd.DataFrame]) -> None:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    tables = (pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
+    first = next(tables)
+    with ParquetWriter(path, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
+_TABLES: dict[str, Callable[[Path, Iterator[pd.DataFrame]], None]] = {
+    ".csv": _csv,
+    ".jsonl": _json_lines,
+    ".parquet": _parquet,
+}

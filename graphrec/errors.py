@@ -13,17 +13,20 @@ class UsageError(GraphrecError):
 
 
 class UnknownIdError(GraphrecError):
-    """A user or an item that the graph does not have."""
+    """A user or an item that the graph does not have. `meant` is an id that was probably meant."""
 
     def __init__(self, kind: str, key: object) -> None:
         super().__init__(kind, key)
         self.kind, self.key = kind, key
+        self.meant: str | None = None
 
     def __str__(self) -> str:
-        return (
-            f"No {self.kind} has the id {str(self.key)!r}. "
+        advice = (
             "Ids are matched exactly: check the spelling, and that this is the right database."
+            if self.meant is None
+            else f"Did you mean the id {self.meant!r}?"
         )
+        return f"No {self.kind} has the id {str(self.key)!r}. {advice}"
 
 
 class UnavailableError(GraphrecError):

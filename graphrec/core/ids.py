@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from graphrec.core.arrays import Ints
+from graphrec.core.arrays import Bools, Ints
 from graphrec.errors import UnknownIdError
 
 Id = str | int
@@ -62,3 +62,9 @@ class IdIndex:
     def find(self, keys: Iterable[Id]) -> Ints:
         """The position of each id, or -1 where it is unknown."""
         return np.fromiter(map(self._positions.get, map(str, keys), repeat(-1)), dtype=np.int32)
+
+    def mask(self, keys: Iterable[Id]) -> Bools:
+        """True at the positions of these ids. Unknown ones are ignored."""
+        mask, positions = np.zeros(len(self), bool), self.find(keys)
+        mask[positions[positions >= 0]] = True
+        return mask

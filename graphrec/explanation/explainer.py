@@ -18,6 +18,14 @@ from graphrec.explanation.steps import path_steps
 from graphrec.explanation.walks import Flow, Walks
 
 
+def concealed_from(person: People, private: Bools) -> Bools:
+    """Who is never named to a person: anyone else who is private, and those they block or distrust."""
+    concealed = private.copy()
+    concealed[person.distrusts.indices] = True
+    concealed[person.positions[person.positions >= 0]] = False
+    return concealed
+
+
 class _Sharing:
     """How one signal shares an amount for each person among the walks to that person."""
 
@@ -49,9 +57,7 @@ class Explainer:
         self, snapshot: Snapshot, person: People, breakdown: Breakdown, private: Bools | None = None
     ) -> None:
         self.snapshot, self.person, self.breakdown = snapshot, person, breakdown
-        self.concealed = (snapshot.private if private is None else private).copy()
-        self.concealed[person.distrusts.indices] = True
-        self.concealed[person.positions[person.positions >= 0]] = False
+        self.concealed = concealed_from(person, snapshot.private if private is None else private)
         self._sharings = [_Sharing(signal) for signal in breakdown.signals]
 
     @cached_property

@@ -1,6 +1,6 @@
 """What `explain` and `paths` return: an explanation, with names and with what is known around it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import TYPE_CHECKING, Any
 
 from graphrec.core.ids import Id
@@ -19,6 +19,7 @@ _BARRED = {
     "hidden": "it is hidden",
     "excluded": "it is excluded",
     "filtered": "it does not pass the filter",
+    "no_candidate": "it was not among the run's candidate items",
 }
 
 
@@ -106,14 +107,11 @@ class ItemReport(Report):
         return [self._verdict(), *super().notes]
 
     def _verdict(self) -> str:
-        cut, rank, reason, gap = (
-            self.standing.cut,
-            self.standing.rank,
-            self.standing.reason,
-            self.standing.gap,
-        )
+        cut, rank, reason, gap = astuple(self.standing)
         if reason in _BARRED:
             return f"It is not in your list, because {_BARRED[reason]}."
+        if rank is None and reason == "below_cut":
+            return "It is not in your list, because its score is not above zero."
         if rank is None:
             return "It is not in your list, because it is out of reach: nothing leads from you to it."
         if reason is None:

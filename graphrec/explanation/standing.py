@@ -17,7 +17,7 @@ class Standing:
     """An item's `rank` for a list that holds `cut` items. It is `gap` below the last one's score.
 
     `reason` is None for an item in the list. Otherwise it is `below_cut` or `out_of_reach` or, with no rank,
-    `rated`, `hidden`, `excluded` or `filtered`.
+    `rated`, `hidden`, `excluded`, `filtered` or `no_candidate`.
     """
 
     cut: int

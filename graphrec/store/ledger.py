@@ -33,7 +33,7 @@ class Ledger:
             persistently(lambda: db.writing(self._take_lanes))
         self._start = position(db)
 
-    def begin(self, run: Run, popularity: Mapping[str, bytes] | None = None) -> None:
+    def begin(self, run: Run, state: Mapping[str, bytes | None] | None = None) -> None:
         """Store the run as running. Readers rely on this coming before any change to an edge."""
         expected = [run.started, *([self._previous.started] if self._previous else [])]
 
@@ -41,8 +41,8 @@ class Ledger:
             self._take_lanes(tx)
             if not tx.run("runs/save", name=self.name, expected=expected, run=properties_of(run)).data():
                 raise self._replaced()
-            if popularity is not None:
-                tx.run("runs/save_popularity", name=self.name, columns=dict(popularity)).consume()
+            if state:
+                tx.run("runs/save_state", name=self.name, columns=dict(state)).consume()
 
         persistently(lambda: self.db.writing(work))
 

@@ -46,6 +46,14 @@ def search_users(db: Database, text: str, limit: int = 10) -> list[dict[str, Any
     return [{"user": as_id(user), "name": name} for user, name in found]
 
 
+def ids_called(db: Database, kind: str, text: str, among: int) -> list[str]:
+    """Up to two users or items, `among` the first nodes, whose id or name is the text in any letter case.
+
+    Private people and hidden items are never found.
+    """
+    return [str(as_id(key)) for (key,) in db.read(f"lookup/{kind}s_called", text=text, among=among)]
+
+
 @dataclass(frozen=True)
 class Lookup:
     """The `Directory` of a database."""

@@ -18,7 +18,7 @@ PROPERTY_KEYS = [
     *(key.name for key in fields(Run) if key.name not in ("counts", "results")),
     *_COUNTS,
     *("similar_type", "recommended_type", "score", "rank", "source"),
-    *("run", "lane", "writer", "batch", "item_likes", "light_likes"),
+    *("run", "lane", "writer", "batch", "item_likes", "light_likes", "candidates"),
 ]
 """Every property that scoring writes: on runs, on edges and on the bookkeeping."""
 

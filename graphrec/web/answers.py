@@ -71,7 +71,9 @@ class ItemReasons(Reasons):
     listed: bool
     cut: int
     rank: int | None
-    reason: str | None = Field(description="below_cut, out_of_reach, rated, hidden, excluded or filtered.")
+    reason: str | None = Field(
+        description="below_cut, out_of_reach, rated, hidden, excluded, filtered or no_candidate."
+    )
     gap: float | None = Field(description="How far the score is below that of the last listed item.")
     people: list[Contributor]
 

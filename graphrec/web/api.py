@@ -2,12 +2,15 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from graphrec.explanation.reports import Report
 from graphrec.store.lookup import search_users
 from graphrec.store.runs import list_runs
 from graphrec.web import answers, questions
@@ -15,6 +18,7 @@ from graphrec.web.access import Access
 from graphrec.web.service import Service
 from graphrec.workflows.explain import explain, paths
 from graphrec.workflows.graphs import prepare
+from graphrec.workflows.hints import consulting
 from graphrec.workflows.subject import Row, Subject
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -31,8 +35,13 @@ def api_routes(service: Service, access: Access) -> APIRouter:
 
     def subject(asked: questions.ForPeople, **rules: Any) -> Subject:
         method = service.method(asked.method)
-        return prepare(
-            service.graph, asked.user, trusts=asked.trusts, likes=asked.likes, method=method, **rules
+        with consulting(service.graph) as graph:
+            return prepare(graph, asked.user, trusts=asked.trusts, likes=asked.likes, method=method, **rules)
+
+    async def reasons(report: Callable[..., Report], asked: questions.Question) -> Row:
+        method = service.method(asked.method)
+        return await service.patiently(
+            lambda: report(graph=service.graph, method=method, top=asked.top).as_dict()
         )
 
     async def items(asked: questions.ForItems) -> list[Row]:
@@ -65,25 +74,17 @@ def api_routes(service: Service, access: Access) -> APIRouter:
     @router.get("/explanation", tags=["Reasons"], response_model=answers.ItemReasons)
     async def explanation(asked: Annotated[questions.ForExplanation, Query()]) -> Row:
         """An item's score split into its `top` largest paths, and its rank or why it is absent."""
-        how: dict[str, Any] = {
-            "graph": service.graph,
-            "method": service.method(asked.method),
-            "top": asked.top,
-        }
-        rules: dict[str, Any] = {"cut": asked.cut, "exclude": asked.exclude, "filters": asked.filters}
-        return await service.patiently(lambda: explain(asked.user, asked.item, **how, **rules).as_dict())
+        report = partial(
+            explain, asked.user, asked.item, cut=asked.cut, exclude=asked.exclude, filters=asked.filters
+        )
+        return await reasons(report, asked)
 
     @router.get(
         "/paths", tags=["Reasons"], response_model=answers.PathReasons, response_model_exclude_unset=True
     )
     async def trust_paths(asked: Annotated[questions.ForPaths, Query()]) -> Row:
         """The paths behind a similarity or, with no `other`, how the user's trust spreads."""
-        how: dict[str, Any] = {
-            "graph": service.graph,
-            "method": service.method(asked.method),
-            "top": asked.top,
-        }
-        return await service.patiently(lambda: paths(asked.user, asked.other, **how).as_dict())
+        return await reasons(partial(paths, asked.user, asked.other), asked)
 
     @router.get("/users", tags=["Lists"], response_model=list[answers.Person])
     async def users(asked: Annotated[questions.ForUsers, Query()]) -> list[Row]:

@@ -11,15 +11,16 @@ from graphrec.core.fingerprint import fingerprint
 from graphrec.core.ids import Id
 from graphrec.core.ranking import stored_scores
 from graphrec.errors import UsageError
-from graphrec.explanation.explainer import Explainer
-from graphrec.explanation.parts import Explanation, Names, Part, edges_of, mentioned
+from graphrec.explanation.parts import Explanation, Part, edges_of, mentioned
 from graphrec.explanation.reports import NAMED_OPENINGS, ItemReport, SimilarityReport, SpreadReport
 from graphrec.explanation.search import check_top
 from graphrec.explanation.standing import Standing, standing_of
 from graphrec.store.browser import link
 from graphrec.store.stored import StoredList, stored_items, stored_people
-from graphrec.workflows.connect import connected
+from graphrec.workflows.directory import names_of
 from graphrec.workflows.graphs import Graph, prepare
+from graphrec.workflows.hints import consulting
+from graphrec.workflows.methods import How, check_neighbours
 from graphrec.workflows.recommend import TOP
 from graphrec.workflows.subject import Subject
 
@@ -51,10 +52,10 @@ def explain(
     check_top(top)
     if cut is not None and cut < 1:
         raise UsageError(f"--cut is the length of the list, so it must be 1 or more, but is {cut}.")
-    how: dict[str, Any] = {"method": method, "parameters": parameters, "like_threshold": like_threshold}
-    with connected(graph) as source:
+    how = How(method=method, parameters=parameters, like_threshold=like_threshold)
+    with consulting(graph) as source:
         subject = prepare(source, user, items=[item], exclude=exclude, filters=filters, **how)
-        explainer, position = explainer_of(subject), subject.snapshot.items.position(item)
+        explainer, position = subject.explainer, subject.snapshot.items.position(item)
         item, run = subject.snapshot.items[position], subject.run
         found = explainer.item(position, top)
         found = replace(found, people=found.people[: top or None])
@@ -95,15 +96,12 @@ def paths(
     check_top(top)
     if other is not None and str(other) == str(user):
         raise UsageError("Both ids name the same user. Leave out the second to see how their trust spreads.")
-    how: dict[str, Any] = {"method": method, "parameters": parameters, "like_threshold": like_threshold}
-    with connected(graph) as source:
+    how = How(method=method, parameters=parameters, like_threshold=like_threshold)
+    with consulting(graph) as source:
         subject = prepare(source, user, users=[] if other is None else [other], **how)
-        if not subject.method.has_neighbours:
-            raise UsageError(
-                f"{subject.method.name} compares no people. Choose another --method, such as katz."
-            )
+        check_neighbours(subject.method)
         if other is None:
-            spread = explainer_of(subject).spread(top)
+            spread = subject.explainer.spread(top)
             return SpreadReport(**_described(subject, spread.joined()), rings=spread.rings)
 
         position, run = subject.snapshot.users.position(other), subject.run
@@ -111,7 +109,7 @@ def paths(
             return SimilarityReport(**_described(subject, Explanation(0.0, (), 0.0)), other=None)
         if not subject.nameable[position]:
             raise UsageError("That person is private, so graphrec shows no path or similarity to them.")
-        other, found = subject.snapshot.users[position], explainer_of(subject).similarity(position, top)
+        other, found = subject.snapshot.users[position], subject.explainer.similarity(position, top)
         stored = StoredList([], 0)
         if run and run.similar and subject.database:
             stored = stored_people(subject.database, run, user)
@@ -122,17 +120,6 @@ def paths(
         )
 
 
-def explainer_of(subject: Subject) -> Explainer:
-    breakdown = subject.scorer.breakdown(subject.person)
-    return Explainer(subject.snapshot, subject.person, breakdown, ~subject.nameable)
-
-
-def names_of(subject: Subject, users: Sequence[Id], items: Sequence[Id]) -> Names:
-    names = subject.names(subject.snapshot.users.find(users))
-    titles = subject.titles(subject.snapshot.items.find(items)) if len(items) else []
-    return Names(dict(zip(users, names, strict=True)), dict(zip(items, titles, strict=True)))
-
-
 def _described(
     subject: Subject, found: Explanation, users: Sequence[Id] = (), items: Sequence[Id] = ()
 ) -> dict[str, Any]:
@@ -141,14 +128,11 @@ def _described(
     assert user is not None
     openings = [Part("path", amount, (step,)) for step, amount in found.unlisted[:NAMED_OPENINGS]]
     on_paths, things = mentioned([*found.parts, *openings])
-    people = [*users, *on_paths, *(person.user for person in found.people)]
-    names = names_of(subject, people, [*items, *things])
-    # A user who joined after a held graph was read has no position in it.
-    own_name = subject.directory.people([user]).get(str(user), (None,))[0]
+    people = [user, *users, *on_paths, *(person.user for person in found.people)]
     fields: dict[str, Any] = {
         "user": user,
         "method": subject.run.name if subject.run else subject.method.name,
-        "names": Names({**names.users, user: own_name}, names.items),
+        "names": names_of(subject.directory, people, [*items, *things]),
     }
     if subject.database:
         edges = dict.fromkeys(edge for part in found.parts for edge in edges_of(user, part))

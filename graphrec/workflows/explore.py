@@ -7,7 +7,6 @@ from pathlib import Path
 from graphrec.core.files import check_writable, replacing
 from graphrec.core.ids import Id
 from graphrec.errors import UsageError
-from graphrec.explanation.parts import Names
 from graphrec.page.data import page_data
 from graphrec.page.render import exploration_html
 from graphrec.page.study import Study
@@ -16,10 +15,10 @@ from graphrec.store.connection import Database
 from graphrec.store.diagnosis import check_names
 from graphrec.store.lookup import find_user
 from graphrec.store.runs import list_runs
-from graphrec.workflows.connect import connected
-from graphrec.workflows.explain import explainer_of
+from graphrec.workflows.directory import names_of
 from graphrec.workflows.graphs import Graph, directory_of, prepare
 from graphrec.workflows.held import HeldGraph
+from graphrec.workflows.hints import consulting
 from graphrec.workflows.methods import DEFAULT_METHOD, choose
 from graphrec.workflows.subject import Subject
 
@@ -27,6 +26,7 @@ MOST_ITEMS = 20
 MOST_METHODS = 6
 _COMPARED = ("katz", "diffusion", "popular")
 _SIMILAR = 8
+_LONGEST_NAME = 60  # A file's name holds 255 bytes, and a letter takes up to four.
 
 
 def explore(
@@ -45,16 +45,17 @@ def explore(
     """
     if not 1 <= top <= MOST_ITEMS:
         raise UsageError(f"A page shows 1 to {MOST_ITEMS} items, but --top is {top}. `recommend` lists more.")
-    file = Path(output or f"graphrec-{re.sub(r'[^A-Za-z0-9_-]+', '_', str(user))[:80]}.html")
+    file = Path(output or "graphrec-{}.html".format(re.sub(r"[^\w-]+", "_", str(user))[:_LONGEST_NAME]))
     check_writable(file)
     asked = [method] if isinstance(method, str) else method or []
-    with connected(graph) as source:
+    with consulting(graph) as source:
         if isinstance(source, Database):
             check_names(source)
             find_user(source, user)  # A mistyped id should not cost an extraction.
             source, methods = hold(source, asked, parameters, like_threshold)
         else:
-            methods = _completed(asked, [DEFAULT_METHOD])
+            usual = source.name_of(None) if isinstance(source, HeldGraph) else DEFAULT_METHOD
+            methods = _completed(asked, [usual])
         with task("Tracing paths"):
             html = exploration_page(source, user, methods, parameters, like_threshold, top=top)
     with replacing(file) as draft:
@@ -84,20 +85,18 @@ def exploration_page(
     searchable: bool = False,
 ) -> str:
     """The page as HTML."""
-    studies: list[Study] = []
-    for name in methods:
-        own = None if studies else parameters
-        subject = prepare(graph, user, method=name, parameters=own, like_threshold=like_threshold)
-        studies.append(_study(name, subject, top))
+    subjects = [
+        prepare(
+            graph, user, method=name, parameters=None if place else parameters, like_threshold=like_threshold
+        )
+        for place, name in enumerate(methods)
+    ]
+    studies = [_study(name, subject, top) for name, subject in zip(methods, subjects, strict=True)]
+    assert subjects[0].user is not None
+    user = subjects[0].user  # With the type that the graph gives it, as the paths have it.
     steps = [step for study in studies for step in study.steps()]
-    users, items = {user, *(s.id for s in steps if not s.is_item)}, {s.id for s in steps if s.is_item}
-    users.update(*(study.folded() for study in studies))
-    directory = directory_of(graph)
-    people, things = directory.people(users), directory.items(items, {})
-    names = Names(
-        {key: people[str(key)][0] for key in users if str(key) in people},
-        {key: things[str(key)][0] for key in items if str(key) in things},
-    )
+    users = {user, *(step.id for step in steps if not step.is_item)}.union(*map(Study.folded, studies))
+    names = names_of(directory_of(graph), list(users), list({step.id for step in steps if step.is_item}))
     return exploration_html(page_data(user, studies, names), searchable=searchable)
 
 
@@ -111,4 +110,4 @@ def _completed(asked: Sequence[str], usual: Sequence[str]) -> list[str]:
 
 def _study(name: str, subject: Subject, top: int) -> Study:
     people = subject.best_people(_SIMILAR) if subject.method.has_neighbours else []
-    return Study(name, explainer_of(subject), subject.best_items(top), people)
+    return Study(name, subject.explainer, subject.best_items(top), people)

@@ -12,17 +12,19 @@ import pandas as pd
 from graphrec.core.files import replacing
 from graphrec.core.filters import Filters
 from graphrec.core.ids import Id, IdIndex
+from graphrec.datasets.writing import check_network_file, check_table_file, write_network, write_table
 from graphrec.errors import UsageError
-from graphrec.explanation.files import check_network_file, check_table_file, write_network, write_table
 from graphrec.progress import task
 from graphrec.store.connection import Database
 from graphrec.store.favourites import favourites, style_sheet
 from graphrec.workflows.asking import check_top, id_list
 from graphrec.workflows.connect import connected
+from graphrec.workflows.directory import listable_items, names_of
 from graphrec.workflows.everyone import recommend_all, similar_all
-from graphrec.workflows.explain import names_of
 from graphrec.workflows.graphs import Graph, prepare
 from graphrec.workflows.held import HeldGraph
+from graphrec.workflows.hints import consulting
+from graphrec.workflows.methods import check_neighbours
 from graphrec.workflows.models import Model
 from graphrec.workflows.recommend import SIMILAR, TOP
 
@@ -89,8 +91,7 @@ def export_neighbours(
     check_top(top)
     with connected(graph) as source:
         model, rows = _held(similar_all, source, method, parameters, like_threshold)
-        if not model.method.has_neighbours:
-            raise UsageError(f"{model.method.name} has no neighbours. Choose another --method, such as katz.")
+        check_neighbours(model.method)
         top = top or (model.run and model.run.similar) or SIMILAR
         return _export(Path(file), model, partial(rows, top=top), users, top)
 
@@ -106,13 +107,13 @@ def neighbourhood(
 
     if not 0 <= hops <= MOST_HOPS:
         raise UsageError(f"--hops must be between 0 and {MOST_HOPS}, but is {hops}.")
-    with connected(graph) as source:
+    with consulting(graph) as source:
         subject = prepare(source, user, method="popular", whole=True)
-        snapshot = subject.snapshot
-        position = snapshot.users.position(user)
-        around = surroundings(snapshot, position, hops, subject.nameable, subject.listable & ratings)
+        snapshot, directory = subject.snapshot, subject.directory
+        shown = listable_items(snapshot.items, directory, (), {}) & ratings
+        around = surroundings(snapshot, snapshot.users.position(user), hops, subject.nameable, shown)
         people, items = snapshot.users.ids[around.users], snapshot.items.ids[around.items]
-        return neighbourhood_network(snapshot, around, names_of(subject, people.tolist(), items.tolist()))
+        return neighbourhood_network(snapshot, around, names_of(directory, people.tolist(), items.tolist()))
 
 
 def export_network(network: "nx.DiGraph[str]", file: Path | str) -> ExportedNetwork:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphrec.core.arrays import Ints, Matrix, empty_matrix, keep_entries, matrix
+from graphrec.core.candidates import Candidates
 from graphrec.core.filters import Filters
 from graphrec.core.ids import Id
 from graphrec.core.people import People
@@ -13,6 +14,7 @@ from graphrec.core.snapshot import Snapshot
 from graphrec.errors import UnknownIdError, UsageError
 from graphrec.progress import log
 from graphrec.store.cache import cached_extract
+from graphrec.store.candidates import read_candidates
 from graphrec.store.connection import Database
 from graphrec.store.diagnosis import check_names
 from graphrec.store.lookup import Lookup, find_user
@@ -20,11 +22,12 @@ from graphrec.store.neighbourhood import extract_neighbourhood
 from graphrec.store.own_edges import read_person
 from graphrec.store.runs import list_runs
 from graphrec.workflows.asking import id_list
+from graphrec.workflows.directory import Directory
 from graphrec.workflows.held import HeldGraph
 from graphrec.workflows.memory import MemoryGraph
 from graphrec.workflows.methods import choose
 from graphrec.workflows.models import Model, build_model
-from graphrec.workflows.subject import Directory, Subject
+from graphrec.workflows.subject import Subject
 
 Graph = Database | MemoryGraph | HeldGraph
 
@@ -83,7 +86,9 @@ def prepare(
             )
         else:
             snapshot = cached_extract(graph, like_threshold=choice.like_threshold)
-        model = build_model(choice, snapshot)
+        model, candidates = build_model(choice, snapshot), read_candidates(graph, choice.run)
+    else:
+        candidates = _held_candidates(graph, method)
 
     snapshot = model.scorer.snapshot
     for index, keys in ((snapshot.users, users), (snapshot.items, items)):
@@ -101,6 +106,7 @@ def prepare(
         model.scorer,
         person,
         directory,
+        candidates.mask(candidates.set_of(user), snapshot.items),
         database,
         id_list(exclude),
         filters or {},
@@ -110,18 +116,22 @@ def prepare(
 
 def whole_model(
     graph: Graph, method: str | None, parameters: Mapping[str, object] | None, like_threshold: float | None
-) -> Model:
-    """A method built on the whole graph."""
+) -> tuple[Model, Candidates]:
+    """A method built on the whole graph, and the items that the run of its name was limited to."""
     if not isinstance(graph, Database):
-        return graph.model(method, parameters, like_threshold)
+        return graph.model(method, parameters, like_threshold), _held_candidates(graph, method)
     choice = choose(graph.settings, list_runs(graph), method, parameters, like_threshold)
-    return build_model(choice, cached_extract(graph, like_threshold=choice.like_threshold))
+    choice.method  # noqa: B018  (a wrong name is refused before the extraction)
+    model = build_model(choice, cached_extract(graph, like_threshold=choice.like_threshold))
+    return model, read_candidates(graph, choice.run)
 
 
 def directory_of(graph: Graph) -> Directory:
-    if isinstance(graph, MemoryGraph):
-        return graph.directory
-    return Lookup(graph.database if isinstance(graph, HeldGraph) else graph)
+    return Lookup(graph) if isinstance(graph, Database) else graph.directory
+
+
+def _held_candidates(graph: HeldGraph | MemoryGraph, method: str | None) -> Candidates:
+    return graph.candidates(method) if isinstance(graph, HeldGraph) else Candidates()
 
 
 def _require(directory: Directory, trusts: Sequence[Id], likes: Sequence[Id]) -> None:

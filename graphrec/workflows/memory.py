@@ -14,7 +14,6 @@ from graphrec.datasets.dataset import Dataset
 from graphrec.errors import UsageError
 from graphrec.settings import Settings
 from graphrec.workflows.models import Model, Models
-from graphrec.workflows.subject import mask_of
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -55,8 +54,8 @@ class MemoryGraph:
         snapshot = snapshot_from_frames(data.ratings, trust, data.items, like_threshold=like_threshold)
         return replace(
             snapshot,
-            private=mask_of(snapshot.users, self.directory.private()),
-            hidden=mask_of(snapshot.items, self.directory.hidden()),
+            private=snapshot.users.mask(self.directory.private()),
+            hidden=snapshot.items.mask(self.directory.hidden()),
         )
 
 

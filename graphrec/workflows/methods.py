@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from graphrec.core.run import Run
 from graphrec.errors import UsageError
@@ -16,9 +16,25 @@ if TYPE_CHECKING:
 DEFAULT_METHOD = "auto"
 
 
+class How(TypedDict):
+    """The keyword arguments by which every reader chooses its method."""
+
+    method: str | None
+    parameters: Mapping[str, object] | None
+    like_threshold: float | None
+
+
 def check_like_threshold(like_threshold: float | None) -> None:
     if like_threshold is not None and not math.isfinite(like_threshold):
         raise UsageError("--like-threshold must be a finite number.")
+
+
+def check_neighbours(method: "Method") -> None:
+    if not method.has_neighbours:
+        raise UsageError(
+            f"{method.name} compares no people, so it has no neighbours. "
+            "Choose another --method, such as katz."
+        )
 
 
 def configured_method(

@@ -13,8 +13,8 @@ from graphrec.store.diagnosis import check_names
 from graphrec.store.runs import list_runs
 from graphrec.store.stored import StoredList, stored_items, stored_people
 from graphrec.workflows.asking import check_top, id_list
-from graphrec.workflows.connect import connected
-from graphrec.workflows.methods import choose
+from graphrec.workflows.hints import consulting
+from graphrec.workflows.methods import How, choose
 
 if TYPE_CHECKING:
     from graphrec.workflows.graphs import Graph
@@ -48,25 +48,16 @@ def recommend(
     someone who is not in the graph, or add to the user's own edges. `top` defaults to the run's, else 10.
     """
     check_top(top)
-    how: dict[str, Any] = {"method": method, "parameters": parameters, "like_threshold": like_threshold}
+    how = How(method=method, parameters=parameters, like_threshold=like_threshold)
     trusts, likes, exclude, filters = id_list(trusts), id_list(likes), id_list(exclude), filters or {}
-    with connected(graph) as source:
-        run = _stored_run(source, **how)
+    with consulting(graph) as source:
+        run, rows = _stored_run(source, **how), []
         top = top or (run and run.top) or TOP
-        stored = StoredList([], 0)
-        if (
-            run
-            and run.top
-            and isinstance(source, Database)
-            and user is not None
-            and not (live or trusts or likes)
-        ):
-            stored = stored_items(source, run, user, filters)
-        unwanted = set(map(str, exclude))
-        rows = [row for row in stored.rows if str(row["item"]) not in unwanted][:top]
-        # A segment's short list has used up the candidates that it was given.
-        spent = run and run.segment and 0 < stored.length < run.top
-        if len(rows) < top and not spent:
+        if run and run.top and user is not None and not (live or trusts or likes):
+            assert isinstance(source, Database)
+            stored, unwanted = stored_items(source, run, user, filters), set(map(str, exclude))
+            rows = [row for row in stored.rows if str(row["item"]) not in unwanted][:top]
+        if len(rows) < top:
             exclude = [*exclude, *(row["item"] for row in rows)]
             subject = _prepare(
                 source, user, trusts=trusts, likes=likes, exclude=exclude, filters=filters, **how
@@ -93,19 +84,14 @@ def similar(
     distrusts, are never among them. `top` defaults to the run's, else 20.
     """
     check_top(top)
-    how: dict[str, Any] = {"method": method, "parameters": parameters, "like_threshold": like_threshold}
+    how = How(method=method, parameters=parameters, like_threshold=like_threshold)
     trusts, likes = id_list(trusts), id_list(likes)
-    with connected(graph) as source:
+    with consulting(graph) as source:
         run = _stored_run(source, **how)
         top = top or (run and run.similar) or SIMILAR
         stored = StoredList([], 0)
-        if (
-            run
-            and run.similar
-            and isinstance(source, Database)
-            and user is not None
-            and not (live or trusts or likes)
-        ):
+        if run and run.similar and user is not None and not (live or trusts or likes):
+            assert isinstance(source, Database)
             stored = stored_people(source, run, user)
         rows = stored.rows[:top]
         # Many users have only a few neighbours, all of which are stored.
@@ -130,8 +116,8 @@ def suggest(
 ) -> pd.DataFrame:
     """People to trust: the user's nearest neighbours, computed now, without those already trusted."""
     check_top(top)
-    how: dict[str, Any] = {"method": method, "parameters": parameters, "like_threshold": like_threshold}
-    with connected(graph) as source:
+    how = How(method=method, parameters=parameters, like_threshold=like_threshold)
+    with consulting(graph) as source:
         subject = _prepare(source, user, trusts=trusts, likes=likes, **how)
         return _frame(subject.best_people(top, strangers=True), PEOPLE_COLUMNS)
 

@@ -46,7 +46,8 @@ class Request:
         run = self.previous
         return (
             run is not None
-            and (run.status, run.segment, run.version) == ("complete", False, VERSION)
+            and (run.status, run.version) == ("complete", VERSION)
+            and not (run.segment or run.has_candidates)
             and not self.changes(like_threshold)
             and all(kind in run.digests and length_in(run, kind) == n for kind, n in self.lengths.items())
         )

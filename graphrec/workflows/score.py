@@ -16,7 +16,7 @@ from graphrec.store.mark import is_untouched
 from graphrec.store.presence import sole_writer
 from graphrec.store.results import ResultKind, check_unclaimed
 from graphrec.workflows.asking import id_list
-from graphrec.workflows.connect import connected
+from graphrec.workflows.hints import consulting
 from graphrec.workflows.request import Request, make_request, run_name
 from graphrec.workflows.scoring import Scoring, Tally, on_threads
 from graphrec.workflows.segments import find_segment
@@ -87,7 +87,7 @@ def score(
     lengths: dict[ResultKind, int] = {"recommended": top, "similar": similar}
     with (
         mapper_at(scheduler, on_threads) as mapper,
-        connected(graph) as db,
+        consulting(graph) as db,
         nullcontext() if dry_run else sole_writer(db, name),
     ):
         segment = find_segment(db, None if users is None else id_list(users), label, users_query, items_query)

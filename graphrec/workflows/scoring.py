@@ -22,6 +22,7 @@ from graphrec.core.scorer import Lists
 from graphrec.core.snapshot import Snapshot
 from graphrec.progress import log, task
 from graphrec.store.cache import Scored
+from graphrec.store.candidates import packed_candidates, read_candidates
 from graphrec.store.connection import Database
 from graphrec.store.extract import Extraction, extract_graph
 from graphrec.store.ledger import Ledger
@@ -30,7 +31,7 @@ from graphrec.store.popularity import packed_popularity
 from graphrec.store.publish import Publisher
 from graphrec.store.results import ResultKind, Shelf, digest_text
 from graphrec.workflows.request import VERSION, Request, check_input
-from graphrec.workflows.segments import Segment
+from graphrec.workflows.segments import Segment, with_candidates
 
 
 def on_threads(function: Callable[[Job], Result], jobs: Iterable[Job], /) -> Iterator[Result]:
@@ -86,14 +87,18 @@ class Scoring:
         lender = None if self.segment.users is None or self.relearn else request.previous
         with tally.stage("extract"):
             graph = self._extract(lender)
-            users, items = self.segment.positions(graph.snapshot), self.segment.candidates(graph.snapshot)
+            if "recommended" in request.lengths:
+                segment, candidates = with_candidates(self.db, self.segment, request.previous)
+            else:
+                segment, candidates = self.segment, read_candidates(self.db, request.previous)
+            users, items = segment.positions(graph.snapshot), segment.candidates(graph.snapshot)
         tally.users, tally.like_threshold = len(users), graph.snapshot.like_threshold
         log.info(f"Scoring {len(users):,} users with {request.method.name}: {_likes(graph.snapshot)}.")
 
         scored = Scored(graph.snapshot, default_threshold=request.like_threshold is None)
         shelves = [Shelf(self.db, request.name, kind, graph) for kind in request.lengths]
         with self._reading(shelves, users) as stored:
-            run = self._record(graph.snapshot, lender, started)
+            run = replace(self._record(graph.snapshot, lender, started), has_candidates=bool(candidates))
             with tally.stage("write"):
                 if self._is_stored(run, stored):
                     tally.edges = sum(len(each.result().entries) for each in stored.values())
@@ -104,7 +109,8 @@ class Scoring:
                 blocks = self._blocks(run, graph.snapshot, users, items)
             if self.ledger:
                 with tally.stage("write"):
-                    self.ledger.begin(run, None if lender else packed_popularity(graph.snapshot))
+                    popularity = {} if lender else packed_popularity(graph.snapshot)
+                    self.ledger.begin(run, {**popularity, **packed_candidates(candidates)})
             digests = self._publish(blocks, stored)
 
         if self.ledger:

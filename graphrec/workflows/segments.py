@@ -1,16 +1,19 @@
 """Settles who is scored, and which items may be listed, when it is not everyone and everything."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from graphrec.core.arrays import Bools, Ints
+from graphrec.core.candidates import COMMON, Candidates
 from graphrec.core.ids import Id, IdIndex
+from graphrec.core.run import Run
 from graphrec.core.snapshot import Snapshot
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.progress import log
+from graphrec.store.candidates import read_candidates
 from graphrec.store.connection import Database
 from graphrec.store.selection import labelled_users, selected_by
 
@@ -64,6 +67,15 @@ def find_segment(
     if items == []:
         raise GraphrecError(f"The query in {items_query} returns no item, so every list would be empty.")
     return Segment(chosen, items, users or ())
+
+
+def with_candidates(db: Database, segment: Segment, previous: Run | None) -> tuple[Segment, Candidates]:
+    """The segment, which takes the stored run's items unless it has its own, and what the run then holds."""
+    before = read_candidates(db, previous)
+    if before and not segment.is_partial:
+        log.info("The stored lists were limited to candidate items. With no --items-query, these are not.")
+    after = before.after(segment.users if previous else None, segment.items)
+    return replace(segment, items=after.sets[COMMON]) if segment.items is None else segment, after
 
 
 def _positions(index: IdIndex, ids: Sequence[Id]) -> Ints:

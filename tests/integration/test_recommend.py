@@ -176,6 +176,33 @@ def test_ids_are_printed_as_given(database, ask, cli):
         assert "'07'" in result.err
 
 
+def test_an_unknown_id_gets_a_near_match_that_is_not_private(database, cli, cypher):
+    cypher(
+        "CREATE (:User {id: 'ana'})-[:TRUSTS]->(b:User {id: 7, name: 'Ben Okri'})"
+        "-[:RATED]->(:Item {id: 'b1', title: 'Dune'}), (:User {id: 'McCoy'}), "
+        "(:User {id: 'sig', name: 'Sigrid', private: true}), "
+        "(:User {id: 'j1', name: 'Jo'}), (:User {id: 'j2', name: 'Jo'})"
+    )
+    for typed, meant in {"Ana": "ana", " ana": "ana", "7.0": "7", "mccoy": "McCoy", "ben okri": "7"}.items():
+        result = cli("recommend", typed, "-m", "trust")
+        assert (result.code, result.out) == (1, "")
+        assert f"Did you mean the id '{meant}'?" in result.err
+    assert "the id 'b1'?" in cli("explain", "ana", "dune", "-m", "trust").err
+    for typed in ("Sig", "Sigrid", "Jo", "nobody"):
+        assert "Ids are matched exactly" in cli("similar", typed).err
+
+
+def test_a_held_graph_names_nobody_who_turned_private_or_left_while_private(database, cypher):
+    cypher(
+        "CREATE (a:User {id: 'a'}), (x:Item {id: 'x'}) FOREACH (id IN ['gone', 'open', 'shy', 'zed'] | "
+        "CREATE (a)-[:TRUSTS]->(:User {id: id, private: id IN ['gone', 'open']})-[:RATED]->(x))"
+    )
+    held = graphrec.HeldGraph(database, "trust")
+    cypher("MATCH (u:User) SET u.private = u.id = 'shy' WITH u WHERE u.id = 'gone' DETACH DELETE u")
+    assert [person.user for person in graphrec.explain("a", "x", graph=held).people] == ["open", "zed"]
+    assert graphrec.similar_all(["a"], graph=held, top=1)["neighbour"].tolist() == ["zed"]
+
+
 def test_a_list_read_during_a_write_is_read_again(scored, monkeypatch, cypher):
     whole = graphrec.recommend(USER, graph=scored)
     cypher("MATCH (run:GraphrecRun) SET run.status = 'running'")

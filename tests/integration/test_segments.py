@@ -1,5 +1,7 @@
 """Scoring some users, or over some items."""
 
+from pathlib import Path
+
 import pytest
 
 import graphrec
@@ -66,6 +68,48 @@ def test_candidate_items_fill_the_lists_with_unchanged_scores(loaded, cypher, tm
         )
         assert some == [entry for entry in full if entry[0] in allowed][:3]
         assert len(some) == 3
+
+
+def candidates_in(file, items):
+    Path(file).write_text(f"MATCH (i:Item) WHERE i.id IN {items} RETURN i")
+    return file
+
+
+def test_every_reader_keeps_to_the_runs_candidates(loaded, cypher, cli):
+    user, unrated = (
+        USERS[0],
+        graphrec.recommend(USERS[0], graph=loaded, method="katz", top=12)["item"].tolist(),
+    )
+    allowed = unrated[1::2]
+    query = candidates_in("some.cypher", allowed)
+    graphrec.score(graph=loaded, method="katz", name="some", top=3, items_query=query)
+    held = graphrec.HeldGraph(loaded)
+    for asked in ({"graph": loaded}, {"graph": loaded, "live": True}, {"graph": held}):
+        assert graphrec.recommend(user, top=20, exclude=allowed[:1], **asked)["item"].tolist() == allowed[1:]
+    assert set(graphrec.recommend(trusts=[user], graph=loaded, parameters={"k": 3})["item"]) <= set(allowed)
+    assert set(graphrec.recommend_all(graph=loaded)["item"]) == set(allowed)
+    assert graphrec.explain(user, allowed[1], graph=loaded).standing.rank == 2
+    assert "not among the run's candidate items" in cli("explain", user, unrated[0]).out
+
+    cypher("MATCH (i:Item {id: $item}) DETACH DELETE i", item=allowed[0])
+    assert graphrec.recommend(user, graph=loaded)["item"].tolist() == allowed[1:4]
+    assert "limited to candidate items" in cli("score", "-m", "some").err
+    assert graphrec.recommend(user, graph=loaded, live=True)["item"][0] == unrated[0]
+
+
+def test_a_segment_takes_the_runs_candidates_or_has_its_own(loaded, cypher):
+    items = sorted(set(DATA.ratings["item"]) - set(DATA.ratings.query("user in @USERS")["item"]))
+    common, own = items[:4], items[4:8]
+    how = {"graph": loaded, "method": "katz"}
+    graphrec.score(top=2, items_query=candidates_in("common.cypher", common), **how)
+    graphrec.score(top=2, users=USERS[:2], items_query=candidates_in("own.cypher", own), **how)
+    graphrec.score(top=2, users=USERS[1:], **how)
+    graphrec.score(top=0, similar=3, **how)
+    everyone = graphrec.recommend_all(USERS, **how)
+    assert everyone["user"].unique().tolist() == USERS
+    for user, expected in zip(USERS, (own, common, common), strict=True):
+        assert sorted(graphrec.recommend(user, top=9, **how)["item"]) == expected
+        assert sorted(everyone["item"][everyone["user"] == user]) == expected
 
 
 def test_bad_segments_change_nothing(loaded, cypher, cli, tmp_path):

@@ -3,6 +3,7 @@
 import csv
 import errno
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -13,6 +14,7 @@ from pytest import approx
 import graphrec
 from graphrec.cli.trees import explanation_tree
 from graphrec.explanation import search
+from graphrec.explanation.standing import Standing
 
 PLAIN = {"method": "ks_pnnn", "parameters": {"alpha": 0.1, "direction": "out"}}
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "[bold]x[/bold]", "'}) DELETE", "\x1b[2Jgone", "@SUM(A1)"]
@@ -105,6 +107,13 @@ def test_why_not():
     assert reason("x", exclude=["x"]) == "excluded"
     assert reason("x", filters={"shelf": "2"}) == "filtered"
     assert reason("far", exclude=["x"]) is None
+    with pytest.raises(graphrec.UsageError, match="Did you mean 'shelf'"):
+        reason("x", filters={"shelve": "1"})
+
+
+def test_an_item_that_a_path_reaches_is_never_called_out_of_reach(diamond):
+    report = replace(graphrec.explain("a", "x", graph=diamond, **PLAIN), score=-1.0)
+    assert "not above zero" in replace(report, standing=Standing(10, None, "below_cut")).notes[0]
 
 
 @pytest.mark.parametrize("method", ["auto", "katz", "trust-diffusion"])
@@ -204,6 +213,8 @@ def test_wrong_requests_name_their_cause(diamond):
         (lambda: graphrec.explain("a", "x", graph=diamond, top=-1), "--top"),
         (lambda: graphrec.paths("a", "a", graph=diamond), "same user"),
         (lambda: graphrec.paths("a", "b", graph=diamond, method="popular"), "compares no people"),
+        (lambda: graphrec.export_neighbours("n.csv", graph=diamond, method="ease"), "compares no people"),
+        (lambda: graphrec.explain("A", "x", graph=diamond), "Did you mean the id 'a'"),
         (lambda: graphrec.export_lists("a.xls", graph=diamond), r"\.csv or \.jsonl"),
     ):
         with pytest.raises(graphrec.GraphrecError, match=message):

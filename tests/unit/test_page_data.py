@@ -77,6 +77,19 @@ def test_any_id_gives_a_file_in_this_folder(tmp_path):
     assert graphrec.explore("../a/b", graph=graph, method="popular") == tmp_path / "graphrec-_a_b.html"
 
 
+def test_ids_in_other_scripts_get_files_of_their_own():
+    users = ["\u7530\u4e2d", "\u5c71\u7530"]
+    graph = from_frames(pd.DataFrame({"user": users, "item": ["x", "y"]}))
+    assert len({graphrec.explore(user, graph=graph, method="popular") for user in users}) == 2
+
+
+def test_an_integer_id_gives_the_same_page_when_typed_as_text():
+    trust = pd.DataFrame({"truster": [1, 1, 2], "trustee": [2, 3, 3]})
+    graph = from_frames(pd.DataFrame({"user": [2, 3], "item": ["x", "y"]}), trust)
+    how = {"graph": graph, "method": "katz", "parameters": {"depth": 3}}
+    assert data_of(graphrec.explore("1", **how)) == data_of(graphrec.explore(1, **how))
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

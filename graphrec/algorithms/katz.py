@@ -103,9 +103,7 @@ class KatzScorer(NeighbourScorer):
 
     def _nearest(self, people: People, count: int, among: Bools) -> Ranking:
         norm = self.parameters.row_norm
-        near, norms = self._walks(people).best_and_norms(
-            count, self._end * among, self.source, norm, self._end
-        )
+        near, norms = self._walks(people).best_and_norms(count, self._end, among, self.source, norm)
         if norm == "none":
             own = self._degree_scale(np.diff(people.trusted_by.indptr), np.diff(people.trusts.indptr))
             norms = 1 / (self.alpha * own.astype(np.float64))

@@ -20,11 +20,13 @@ from graphrec.algorithms.vectors import (
     LANES,
     add,
     at_least,
+    count_lanes,
     first_lane,
     largest_lane,
     load,
     maximum,
     multiply,
+    prefetch,
     splat,
     store,
 )
@@ -34,9 +36,13 @@ Sparse: TypeAlias = tuple[Array, Array, Array]
 
 LAST_PLACE = 0xFFFFFFFF
 NO_NORM, L1, L2, MAX, MIN = range(5)
+CELL = 8
+"""A whole row is searched by cells of this many columns, each of which is first judged by its largest."""
+
 _NO_FLOOR = (1 << 32) - 1
 _TOLERANCE = 1e-6
 _TINY = np.finfo(np.float32).tiny
+_TINY_BITS, _CLOSE_BITS = 1 << 23, 1 << 17
 
 _compiled = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _kernel = njit(cache=True, **_compiled)
@@ -112,19 +118,57 @@ def _add_row(sums: Array, touched: Array, size: Any, track: bool, rows: Sparse, 
 
 
 @_helper
-def _largest(sums: Array, scale: Array) -> Any:
-    """The max norm of a whole row, by vectors."""
-    best = splat(0)
-    for chunk in range(len(sums) // LANES):
-        best = maximum(best, multiply(load(sums, chunk), load(scale, chunk)))
-    return largest_lane(best)
+def _steps(rows: Sparse, picks: Array, start: Any, end: Any) -> Any:
+    """How many entries the picked rows have. Their first ones are fetched meanwhile."""
+    steps = 0
+    for at in range(np.uint64(start), np.uint64(end)):
+        first = rows[0][picks[at]]
+        prefetch(rows[1], first)
+        prefetch(rows[1], first + 16)
+        steps += rows[0][picks[at] + np.uint32(1)] - first
+    return steps
+
+
+@_helper
+def _find_peaks(sums: Array, scale: Array, peaks: Array) -> Any:
+    """Put each cell's largest scaled sum in `peaks`, and return the largest magnitude of all.
+
+    Cell `c` has the columns `c`, `c + len(peaks)` and so on, which parts the neighbours in id.
+    """
+    stride, largest = len(peaks) // LANES, splat(0)
+    for chunk in range(stride):
+        peak = splat(0)
+        for member in range(CELL):
+            value = multiply(load(sums, chunk + member * stride), load(scale, chunk + member * stride))
+            peak = maximum(peak, value)
+            largest = maximum(largest, maximum(value, multiply(value, splat(-1))))
+        store(peaks, chunk, peak)
+    return largest_lane(largest)
+
+
+@_helper
+def _reached_by(count: int, peaks: Array, largest: Any, folded: Array) -> Any:
+    """A high score that `count` of the peaks reach, or else the least positive one. It bisects the bits."""
+    size = min(len(peaks), 4 * count + LANES) // LANES
+    for chunk in range(size):
+        peak = splat(0)
+        for member in range(chunk, len(peaks) // LANES, size):
+            peak = maximum(peak, load(peaks, member))
+        store(folded, chunk, peak)
+    low, high = np.int64(_TINY_BITS), np.int64(np.float32(largest).view(np.int32)) + 1
+    while high - low > _CLOSE_BITS:
+        middle, reached = (low + high) >> 1, 0
+        for chunk in range(size):
+            reached += count_lanes(at_least(load(folded, chunk), splat(_score_of(middle << 32))))
+        low, high = (middle, high) if reached >= count else (low, middle)
+    return _score_of(low << 32)
 
 
 @_helper
 def _norm(sums: Array, touched: Array, size: Any, scale: Array, kind: int) -> float:
     norm = np.inf if kind == MIN else 0.0
     for at in range(size):
-        value = np.float64(sums[touched[at]] * scale[touched[at]])
+        value = np.float64(sums[touched[at]] * abs(scale[touched[at]]))
         if kind == MAX:
             norm = max(norm, value)
         elif kind == MIN:
@@ -144,27 +188,26 @@ def best_of_product(
     scale: Array,
     places: Array,
     sizes: tuple[Array, Array],
-    norm: tuple[int, Array, Array],
-    scratch: tuple[Array, Array, Array, Array],
+    norm: tuple[int, Array],
+    scratch: tuple[Array, Array, Array, Array, Array, Array],
     keys: Array,
 ) -> None:
     """For each row of `(dense + extra + left @ right) * scale`, the keys of the best unbanned columns.
 
     `sizes`, unless empty, holds the rows' and the columns' set sizes, and turns overlaps into Jaccard
-    indexes. `norm` holds a kind, the scale to measure by, and room for each row's norm. The scales and
-    the sums are padded to whole vectors. The sums start and end as zeros.
+    indexes. `norm` holds a kind, and room for each row's norm, in which a negative scale counts as positive.
+    The scale and the sums are padded to whole vectors of cells. The sums start and end as zeros.
     """
-    sums, touched, every, pool = scratch
-    norm_kind, norm_scale, norms = norm
+    sums, peaks, folded, touched, every, pool = scratch
+    norm_kind, norms = norm
     summed = norm_kind != NO_NORM and norm_kind != MAX
+    sweep_gain = 1 if summed else 8 if len(sizes[0]) else 20
     width, count, room = len(every), keys.shape[1], np.uint64(len(pool) - LANES)
     for row in range(len(keys)):
         start, end = left[0][row], left[0][row + 1]
-        steps = 0
-        for at in range(start, end):
-            steps += right[0][left[1][at] + 1] - right[0][left[1][at]]
+        steps = _steps(right, left[1], start, end)
         # Past some density it is quicker to sweep all columns by vectors than to note the touched ones.
-        sparse = len(dense) == 0 and (steps * 32 < width or len(sizes[0]) > 0 or (summed and steps < width))
+        sparse = len(dense) == 0 and steps * sweep_gain < width
         if len(dense):
             for at in range(width):
                 sums[at] = dense[row, at]
@@ -174,19 +217,14 @@ def best_of_product(
         for at in range(banned[0][row], banned[0][row + 1]):
             sums[banned[1][at]] = 0
         if len(sizes[0]):
+            own, others = sizes[0][row], sizes[1]
             for at in range(size):
-                column = touched[at]
-                sums[column] /= sizes[0][row] + sizes[1][column] - sums[column]
-        if norm_kind == MAX and not sparse:
-            norms[row] = _largest(sums, norm_scale)
-        elif norm_kind != NO_NORM:
-            norms[row] = _norm(
-                sums,
-                touched if sparse else every,
-                size if sparse else np.uint64(width),
-                norm_scale,
-                norm_kind,
-            )
+                sums[touched[at]] /= own + others[touched[at]] - sums[touched[at]]
+            for at in range(0 if sparse else width):
+                sums[at] /= own + others[at] - sums[at]
+        if summed or (sparse and norm_kind == MAX):
+            columns, filled = (touched, size) if sparse else (every, np.uint64(width))
+            norms[row] = _norm(sums, columns, filled, scale, norm_kind)
 
         floor, held = _NO_FLOOR, np.uint64(0)
         if sparse:
@@ -199,20 +237,39 @@ def best_of_product(
                 if held >= room:
                     floor, held = _keep_best(pool, np.int64(held), count), np.uint64(count)
         else:
-            bar = splat(_TINY)
-            for chunk in range(len(sums) // LANES):
-                passing = at_least(multiply(load(sums, chunk), load(scale, chunk)), bar)
+            largest = _find_peaks(sums, scale, peaks)
+            if norm_kind == MAX:
+                norms[row] = largest
+            bar = _reached_by(count, peaks, largest, folded)
+            floor = _key(bar, LAST_PLACE) - 1
+            for chunk in range(len(peaks) // LANES):
+                passing = at_least(load(peaks, chunk), splat(_score_of(floor + 1)))
                 while passing:
-                    column = np.uint32(chunk * LANES + first_lane(passing))
+                    cell = chunk * LANES + first_lane(passing)
                     passing &= passing - 1
-                    key = _key(sums[column] * scale[column], places[column] if len(places) else column)
-                    pool[held] = key
-                    held += np.uint64(key > floor)
+                    for member in range(CELL):
+                        column = np.uint32(cell + member * len(peaks))
+                        key = _key(sums[column] * scale[column], places[column] if len(places) else column)
+                        pool[held] = key
+                        held += np.uint64(key > floor)
+                    if held >= room:
+                        floor, held = _keep_best(pool, np.int64(held), count), np.uint64(count)
+            for chunk in range(len(sums) // LANES):
                 store(sums, chunk, splat(0))
-                if held >= room:
-                    floor, held = _keep_best(pool, np.int64(held), count), np.uint64(count)
-                    bar = splat(_score_of(floor))
         _finish(pool, held, keys, row)
+
+
+@_kernel
+def read_keys(keys: Array, found: Sparse) -> None:
+    """Fill `found` with the places and scores that `keys` holds, each row from its end."""
+    ends, places, scores = found
+    size = np.uint64(0)
+    for row in range(len(keys)):
+        for at in range(keys.shape[1]):
+            key = keys[row, np.uint64(keys.shape[1] - 1 - at)]
+            places[size], scores[size] = ~key, _score_of(key)
+            size += np.uint64(key > 0)
+        ends[row + 1] = size
 
 
 @_helper

@@ -93,7 +93,7 @@ class NeighbourScorer(BaseScorer, ABC):
             return best
         few = people.take(short)
         product = Product(empty_matrix(*few.seen.shape), self._weights(few, near.take(short)), self._likes)
-        _, least = product.best_and_norms(0, allowed, self.source, "min", self.item_factor)
+        _, least = product.best_and_norms(0, self.item_factor, allowed, self.source, "min")
         return best.with_rows(short, self.filler.complete(best.take(short), least, few.seen, top, allowed))
 
     def _named(self, people: People, near: Ranking, count: int, similar: int, allowed: Bools) -> Ranking:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from graphrec.algorithms import kernels
 from graphrec.algorithms.vectors import LANES
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, row_starts
+from graphrec.core.arrays import Bools, Floats, Ints, Matrix, matrix
 from graphrec.core.ranking import Ranking, Source
 
 _NORMS = {"none": kernels.NO_NORM, "l1": kernels.L1, "l2": kernels.L2, "max": kernels.MAX, "min": kernels.MIN}
@@ -66,22 +66,27 @@ class Product:
 
     def best(self, count: int, scale: Floats | Bools, source: Source, ties: Ties | None = None) -> Ranking:
         """Each row's `count` largest positive values after multiplying the columns by `scale`."""
-        return self.best_and_norms(count, scale, source, "none", _NO_FLOATS, ties)[0]
+        return ranking_of_keys(self._keys(count, scale, "none", ties)[0], source, ties).head(count)
+
+    def best_unsorted(self, count: int, scale: Floats) -> Matrix:
+        """The same values, in no order. `count` must be positive."""
+        return _read(self._keys(count, scale, "none")[0], len(scale))
 
     def best_and_norms(
-        self,
-        count: int,
-        scale: Floats | Bools,
-        source: Source,
-        norm: str,
-        norm_scale: Floats,
-        ties: Ties | None = None,
+        self, count: int, scale: Floats, among: Bools, source: Source, norm: str
     ) -> tuple[Ranking, Floats]:
-        """The same, and each whole row's l1, l2 or max norm, or `min` positive value, under `norm_scale`."""
+        """The best `among` some columns, and each whole row's l1, l2 or max norm, or `min` positive value."""
+        keys, norms = self._keys(count, np.where(among, scale, -scale), norm)
+        return ranking_of_keys(keys, source).head(count), norms
+
+    def _keys(
+        self, count: int, scale: Floats | Bools, norm: str, ties: Ties | None = None
+    ) -> tuple[NDArray[np.int64], Floats]:
         height, width = self.banned.shape
         nothing = (np.zeros(height + 1, np.int32), _NO_COLUMNS, _NO_FLOATS)
-        sums, padded, measure = aligned_zeros(3 * (width // LANES + 1)).reshape(3, -1)
-        padded[:width], measure[: len(norm_scale)] = scale, norm_scale
+        vectors = width // (LANES * kernels.CELL) + 1
+        sums, padded = aligned_zeros(2 * kernels.CELL * vectors).reshape(2, -1)
+        padded[:width] = scale
         keys = np.zeros((height, max(1, min(count, width))), np.int64)
         norms = np.ones(height)
         sizes = self.sizes or (_NO_FLOATS, _NO_FLOATS)
@@ -92,32 +97,38 @@ class Product:
             _floats(np.empty((0, 0)) if self.dense is None else self.dense),
             unpacked(self.banned),
             padded,
-            _NO_COLUMNS if ties is None else ties.places,
+            _NO_COLUMNS if ties is None else np.resize(ties.places, len(sums)),
             (_floats(sizes[0]), _floats(sizes[1])),
-            (_NORMS[norm], measure, norms),
+            (_NORMS[norm], norms),
             (
                 sums,
+                *aligned_zeros(2 * vectors).reshape(2, -1),
                 np.empty(width + 1, np.uint32),
                 np.arange(width, dtype=np.uint32),
                 np.empty(3 * keys.shape[1] + LANES, np.int64),
             ),
             keys,
         )
-        return ranking_of_keys(keys, source, ties).head(count), norms
+        return keys, norms
 
 
 def ranking_of_keys(keys: NDArray[np.int64], source: Source, ties: Ties | None = None) -> Ranking:
     """Sort and decode a kernel's keys."""
     keys.sort(axis=1)
-    held = keys[:, ::-1] > 0
-    found = keys[:, ::-1][held]
-    places = ~found.astype(np.int32)
+    found = _read(keys, 1)
     return Ranking(
-        row_starts(np.count_nonzero(held, axis=1)),
-        places if ties is None else ties.order[places],
-        (found >> 32).astype(np.int32).view(np.float32).astype(np.float64),
-        np.full(len(found), source, np.uint8),
+        found.indptr.astype(np.int64),
+        found.indices if ties is None else ties.order[found.indices],
+        found.data.astype(np.float64),
+        np.full(found.nnz, source, np.uint8),
     )
+
+
+def _read(keys: NDArray[np.int64], width: int) -> Matrix:
+    starts, room = np.zeros(len(keys) + 1, np.int32), np.count_nonzero(keys) + 1
+    places, scores = np.empty(room, np.int32), np.empty(room, np.float32)
+    kernels.read_keys(keys, (starts, places.view(np.uint32), scores))
+    return matrix(scores[:-1], places[:-1], starts, width)
 
 
 def _floats(values: NDArray[Any]) -> NDArray[np.float32]:

@@ -120,16 +120,16 @@ def test_auto_gives_its_formula(messy):
     assert set(expected) == set(Source)
 
 
-@pytest.mark.parametrize("without", [(), (EASE, *RANKS)])
+@pytest.mark.parametrize(("without", "rare"), [((), 4), ((EASE, *RANKS), 4), ((), 0)])
 @pytest.mark.parametrize("top", [1, 10, 300])
-def test_skipping_hopeless_items_changes_no_list(without, top, monkeypatch):
+def test_skipping_hopeless_items_changes_no_list(without, rare, top, monkeypatch):
+    monkeypatch.setattr("graphrec.algorithms.auto.shelf.RARE", rare)
     monkeypatch.setattr("graphrec.algorithms.auto.models.COVERED", 70)
     rng = np.random.default_rng(top)
     raters, things = rng.integers(1500, size=9000), (20_000 * rng.random(9000) ** 4).astype(int)
     trust = Edges(*rng.integers(1600, size=(2, 700)))
-    snapshot = Snapshot.build(
-        IdIndex("user", range(1600)), IdIndex("item", range(20_000)), [Edges(raters, things)], [trust]
-    )
+    likes = [Edges(raters, things), Edges(raters[::7], things[::7], weight=2.5)]
+    snapshot = Snapshot.build(IdIndex("user", range(1600)), IdIndex("item", range(20_000)), likes, [trust])
     scorer, people = shaken(snapshot, top, without), snapshot.people(np.arange(1400, 1600))
     allowed = rng.random(20_000) < 0.8
     rows = scorer.rows(people) * allowed * (people.seen.toarray() == 0)

@@ -7,16 +7,17 @@ Sums here avoid BLAS, whose rounding depends on the block's size and on threads.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from graphrec.algorithms.auto import kernels
 from graphrec.algorithms.auto.models import EASE, RANKS
 from graphrec.algorithms.base import damping
 from graphrec.algorithms.walks import without
 from graphrec.core.arrays import Floats, Ints, Matrix, with_values
 from graphrec.core.people import People
-from graphrec.core.ranking import Ranking
 from graphrec.core.snapshot import Snapshot
 
 Blend: TypeAlias = dict[str, Floats]
@@ -33,7 +34,7 @@ USER_TRAITS = (
 _USUAL = np.array([2.0, 1.5, 1.5, 3.0, 3.0], np.float32)
 """Subtracted from the logarithms, so that an exponent can move without moving the strength much."""
 
-_LOG_LIMIT = 20.0
+_LOG_LIMIT, _POWER_LIMIT = 20.0, 1.5
 
 
 class Yardstick(NamedTuple):
@@ -86,12 +87,12 @@ class Traits:
             dtype=np.float32,
         )
 
-    def of_pairs(self, near: Ranking) -> "Pairs":
-        traits = np.empty((4, len(near.positions)), np.float32)
-        np.log(near.scores, out=traits[0], dtype=np.float32)
+    def of_pairs(self, near: Matrix) -> "Pairs":
+        traits = np.empty((4, near.nnz), np.float32)
+        np.log(near.data, out=traits[0])
         traits[0] += 3
-        np.take(self._as_neighbour, near.positions, axis=1, out=traits[1:], mode="clip")
-        return Pairs(near.starts, near.positions, traits)
+        np.take(self._as_neighbour, near.indices, axis=1, out=traits[1:], mode="clip")
+        return Pairs(near.indptr, near.indices, traits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,11 +103,15 @@ class Pairs:
     positions: Ints
     traits: Floats
 
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
     def spread(self, by_user: Floats) -> Floats:
-        return np.repeat(by_user, np.diff(self.starts))
+        return by_user.repeat(self.lengths)
 
     def totals(self, by_pair: Floats) -> Floats:
-        held = np.diff(self.starts) > 0
+        held = self.lengths > 0
         totals = np.zeros(len(held), np.float32)
         totals[held] = np.add.reduceat(by_pair, self.starts[:-1][held])
         return totals
@@ -134,16 +139,14 @@ def _means(edges: Matrix, values: Floats) -> Floats:
     return means
 
 
-def linear(weights: Floats, traits: Floats) -> Floats:
-    total: Floats = weights[0] * traits[0]
-    for weight, trait in zip(weights[1:], traits[1:], strict=True):
-        total += weight * trait
-    return total
+def _linear(weights: Floats, traits: Floats, limit: float) -> Floats:
+    sums = np.zeros(traits.shape[1], np.float32)
+    kernels.linear(weights, traits, np.float32(limit), sums)
+    return sums
 
 
 def strength(weights: Floats, traits: Floats) -> Floats:
-    strengths: Floats = np.exp(np.clip(linear(weights, traits), -_LOG_LIMIT, _LOG_LIMIT))
-    return strengths
+    return np.exp(_linear(weights, traits, _LOG_LIMIT))
 
 
 def item_traits(likes: Floats | Ints, light_likes: Floats, audience: float) -> tuple[Floats, Floats]:
@@ -164,7 +167,7 @@ def _in_steps(counts: Floats | Ints) -> Floats:
 
 def item_powers(blend: Blend, user_traits: Floats) -> Floats:
     """Each user's exponents for `FACTORS`."""
-    return np.clip([linear(blend[name], user_traits) for name in FACTORS], -1.5, 1.5)
+    return np.stack([_linear(blend[name], user_traits, _POWER_LIMIT) for name in FACTORS])
 
 
 def damped(base: Floats, items: Floats) -> Floats:

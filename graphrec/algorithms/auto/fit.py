@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphrec.algorithms.auto import fit_kernels
 from graphrec.algorithms.auto.blend import FACTORS, PRIORS, Blend, damped, item_powers, strength
 from graphrec.algorithms.auto.lessons import Lesson
 from graphrec.core.arrays import Floats
@@ -55,16 +56,19 @@ class Attempt:
                 closeness, totals = pairs.closeness(blend[name])
                 worth = pairs.weigh(blend[name], traits, closeness, totals)
                 self._people[name] = (closeness, totals, worth)
-                base += (worth @ lesson.likes[name]).reshape(shape)
+                fit_kernels.give(lesson.support[name], pairs.starts, worth, base)
         self._models = {
             name: strength(blend[name], traits)[:, None] * scores
             for name, scores in lesson.models.items()
             if name in blend
         }
-        self._items = sum(self._models.values(), np.zeros(shape, np.float32))
-        self._share = damped(base, self._items)
-        self._total = np.maximum(np.where(self._items < 0, base * self._share, base + self._items), 1e-30)
-        logs = np.log(self._total) + (item_powers(blend, traits)[:, :, None] * lesson.logs).sum(axis=0)
+        self._share: Floats | np.float32 = np.float32(1)
+        if self._models:
+            items = sum(self._models.values(), np.zeros(shape, np.float32))
+            self._share = damped(base, items)
+            base = np.maximum(np.where(items < 0, base * self._share, base + items), 1e-30)
+        self._total = base
+        logs = np.log(self._total) + np.einsum("fu,fuc->uc", item_powers(blend, traits), lesson.logs)
 
         count = np.maximum(lesson.real.sum(axis=1, keepdims=True), 1).astype(np.float32)
         logs = (logs - (logs * lesson.real).sum(axis=1, keepdims=True) / count) * lesson.real
@@ -100,13 +104,15 @@ class Attempt:
         by_total = by_log / self._total
         by_base = by_total * self._share * (2 - self._share)
 
-        by_user = {name: by_log * logs for name, logs in zip(FACTORS, lesson.logs, strict=True)}
-        by_user |= {name: by_base * prior for name, prior in self._priors.items()}
-        by_user |= {name: by_total * self._share**2 * part for name, part in self._models.items()}
-        gradient = {name: _dots(traits, each.sum(axis=1)) for name, each in by_user.items()}
+        by_items = by_total * self._share**2
+        factors = {name: (by_log, logs) for name, logs in zip(FACTORS, lesson.logs, strict=True)}
+        factors |= {name: (by_base, prior) for name, prior in self._priors.items()}
+        factors |= {name: (by_items, part) for name, part in self._models.items()}
+        gradient = {name: _dots(traits, np.einsum("uc,uc->u", *both)) for name, both in factors.items()}
         for name, (closeness, totals, worth) in self._people.items():
-            pairs = lesson.pairs[name]
-            by_pair = worth * (lesson.likes[name] @ by_base.ravel())
+            pairs, by_pair = lesson.pairs[name], np.zeros_like(worth)
+            fit_kernels.take_back(lesson.support[name], pairs.starts, by_base, by_pair)
+            by_pair *= worth
             by_vote = pairs.totals(by_pair)
             by_pair -= closeness * pairs.spread(self._blend[name][-1] * by_vote / totals)
             sharing = -_dots(np.log(totals)[None], by_vote)

@@ -20,6 +20,7 @@ from graphrec.algorithms.kernels import (
     _kernel,
     _key,
     _score_of,
+    _steps,
 )
 from graphrec.algorithms.vectors import LANES, add, at_least, first_lane, load, splat, store
 from graphrec.core.ranking import Source
@@ -28,17 +29,16 @@ SOURCES = 4
 """A key's place is the item's place times this, plus its source."""
 
 _TRUST, _RATINGS, _POPULAR = int(Source.TRUST), int(Source.RATINGS), int(Source.POPULAR)
+_ZERO = np.float32(0)
 _SLACK = 0.9999
 _SWEEP_GAIN = 24
 
 
 @_helper
-def _item_key(item: Any, trust: Any, ratings: Any, model: Array, row: Any, own: Array, items: Array) -> Any:
+def _item_key(item: Any, trust: Any, ratings: Any, extra: Any, row: Any, own: Array, items: Array) -> Any:
     base = trust + ratings + own[0, row] * items[item, 0] + own[1, row] * items[item, 1]
-    if item < model.shape[1]:
-        extra = model[row, item]
-        ratings += max(extra, np.float32(0))
-        base = base + extra if extra >= 0 else base * (base / (base - extra))
+    ratings += max(extra, _ZERO)
+    base = base + extra if extra >= 0 else base * (base / (base - extra))
     score = base * np.exp(own[2, row] * items[item, 2] + own[3, row] * items[item, 3])
     source = _POPULAR if trust + ratings == 0 else _TRUST if trust >= ratings else _RATINGS
     return _key(score, item * SOURCES + source)
@@ -55,7 +55,7 @@ def _bar(floor: Any, own: Array, row: Any, low: Array, high: Array, tier: Any) -
 
 
 @_kernel
-def best_items(
+def best_common_items(
     people: tuple[Sparse, Sparse],
     likes: Sparse,
     model: Array,
@@ -63,7 +63,7 @@ def best_items(
     items: Array,
     tiers: tuple[Array, Array, Array],
     seen: Sparse,
-    scratch: tuple[Array, Array, Array, Array],
+    scratch: tuple[Array, Array, Array, Array, Array],
     keys: Array,
 ) -> None:
     """The keys of each user's best items under `blend`'s formula, without computing most items' factors.
@@ -71,22 +71,23 @@ def best_items(
     `people` holds the weights from trust and from ratings, and `model` the item-to-item scores of the
     first items. `own` has a user's two prior strengths and two exponents in a column, and `items` the
     matching four values in a row. A tier is a run of whole vectors of items, given by its start and by
-    the least and largest of those values. `scratch` holds two sums, which start and end as zeros, and a
-    flag for each item, which is 1 if it may be listed.
+    the least and largest of those values. `scratch` holds two sums and a row of `model`, which all start
+    as zeros, and a flag for each item, which is 1 if it may be listed.
     """
-    by_trust, by_ratings, allowed, pool = scratch
+    by_trust, by_ratings, extra, allowed, pool = scratch
     starts, low, high = tiers
     count, room, last = keys.shape[1], len(pool) - LANES, len(low)
     for row in range(len(keys)):
         steps = 0
         for kind in range(2):
             (offsets, neighbours, weights), sums = people[kind], by_ratings if kind else by_trust
+            steps += _steps(likes, neighbours, offsets[row], offsets[row + 1])
             for at in range(offsets[row], offsets[row + 1]):
-                giver = np.int64(neighbours[at])
-                _add_row(sums, neighbours, np.uint64(0), False, likes, giver, weights[at])
-                steps += likes[0][giver + 1] - likes[0][giver]
+                _add_row(sums, neighbours, np.uint64(0), False, likes, np.int64(neighbours[at]), weights[at])
         for at in range(seen[0][row], seen[0][row + 1]):
             allowed[seen[1][at]] += 2
+        for at in range(model.shape[1]):
+            extra[at] = model[row, at]
 
         floor, held, tier, rest = _NO_FLOOR, 0, 0, np.float32(0)
         while tier < last:
@@ -104,13 +105,13 @@ def best_items(
                 sum_of_both = add(load(by_trust, chunk), load(by_ratings, chunk))
                 passing = at_least(sum_of_both, splat(bar))
                 if chunk * LANES < model.shape[1]:
-                    with_model = add(sum_of_both, load(model, row * model.shape[1] // LANES + chunk))
-                    passing |= at_least(with_model, splat(bar))
+                    passing |= at_least(add(sum_of_both, load(extra, chunk)), splat(bar))
                 while passing:
                     item = chunk * LANES + first_lane(passing)
                     passing &= passing - 1
                     if allowed[item] == 1:
-                        pool[held] = _item_key(item, by_trust[item], by_ratings[item], model, row, own, items)
+                        trust, ratings = by_trust[item], by_ratings[item]
+                        pool[held] = _item_key(item, trust, ratings, extra[item], row, own, items)
                         held += pool[held] > floor
                 store(by_trust, chunk, splat(0))
                 store(by_ratings, chunk, splat(0))
@@ -126,7 +127,7 @@ def best_items(
                 for like in range(likes[0][neighbours[at]], likes[0][neighbours[at] + 1]):
                     item = np.int64(likes[1][like])
                     if by_trust[item] + by_ratings[item] >= rest and allowed[item] == 1:
-                        pool[held] = _item_key(item, by_trust[item], by_ratings[item], model, row, own, items)
+                        pool[held] = _item_key(item, by_trust[item], by_ratings[item], _ZERO, row, own, items)
                         held += pool[held] > floor
                         if held >= room:
                             floor, held = _keep_best(pool, held, count), count
@@ -137,30 +138,100 @@ def best_items(
         _finish(pool, held, keys, row)
 
 
-@_kernel
-def likes_of_candidates(
-    starts: Array, neighbours: Array, likes: Sparse, candidates: Array, slots: Array, found: Sparse
-) -> None:
-    """Fill `found` with a row for each neighbour: their likes among their user's row of `candidates`.
+@_helper
+def _enqueue(queue: Array, size: Any, closed: Array, item: Any, row: Any) -> Any:
+    last = closed[item]
+    queue[size], closed[item] = item, max(last, row)
+    return size + (last < row)
 
-    Columns are flat indexes into `candidates`, where -1 is none. `slots` starts and ends as -1 for each item.
+
+@_kernel
+def add_rare_items(
+    people: tuple[Sparse, Sparse],
+    likes: Sparse,
+    likers: Sparse,
+    own: Array,
+    items: Array,
+    tiers: tuple[Array, Array, Array],
+    seen: Sparse,
+    scratch: tuple[Array, Array, Array, Array, Array],
+    keys: Array,
+) -> None:
+    """Improve the keys of `best_common_items` with the items of later tiers, which few people like.
+
+    Only a neighbour of great weight can lift such an item, so only their likes are looked at, and each is
+    added up from its likers. `likes` has sorted columns, and an item's fifth value is the sum of its likes.
+    `scratch` holds each person's two weights, which start and end as zeros, and the last row that has no
+    use for each item.
     """
-    ends, columns, values = found
-    size, width = np.uint64(0), candidates.shape[1]
-    for row in range(len(candidates)):
-        for at in range(width):
-            slots[candidates[row, at]] = row * width + at
-        for pair in range(starts[row], starts[row + 1]):
-            giver = neighbours[pair]
-            for like in range(np.uint64(likes[0][giver]), np.uint64(likes[0][giver + 1])):
-                slot = slots[likes[1][like]]
-                columns[size] = slot
-                if len(values):
-                    values[size] = likes[2][like]
-                size += np.uint64(slot >= 0)
-            ends[pair + 1] = size
-        for at in range(width):
-            slots[candidates[row, at]] = -1
+    worth, closed, bars, queue, pool = scratch
+    starts, low, high = tiers
+    count = keys.shape[1]
+    for row in range(len(keys)):
+        held, floor = 0, keys[row, 0]
+        for key in keys[row]:
+            pool[held], floor = key, min(floor, key)
+            held += key > 0
+        floor = max(floor, _NO_FLOOR)
+        for at in range(seen[0][row], seen[0][row + 1]):
+            closed[seen[1][at]] = max(closed[seen[1][at]], row)
+        size, lowest = 0, np.float32(np.inf)
+        for tier in range(len(bars)):
+            bars[tier] = _bar(floor, own, row, low, high, tier) / high[tier, 4]
+            lowest = min(lowest, bars[tier])
+            for item in range(starts[tier] * LANES, starts[tier + (bars[tier] <= 0)] * LANES):
+                size = _enqueue(queue, size, closed, item, row)
+
+        for kind in range(2):
+            offsets, neighbours, weights = people[kind]
+            for at in range(offsets[row], offsets[row + 1]):
+                giver, end = neighbours[at], 0
+                worth[giver, kind] = weights[at]
+                weight = worth[giver, 0] + worth[giver, 1]
+                if weight >= lowest:
+                    for tier in range(len(bars)):
+                        end = starts[tier + 1] * LANES if weight >= bars[tier] else end
+                    for like in range(likes[0][giver], likes[0][giver + 1]):
+                        if likes[1][like] >= end:
+                            break
+                        size = _enqueue(queue, size, closed, np.int64(likes[1][like]), row)
+
+        for item in queue[:size]:
+            trust = ratings = _ZERO
+            for at in range(np.uint64(likers[0][item]), np.uint64(likers[0][item + 1])):
+                trust += worth[likers[1][at], 0] * likers[2][at]
+                ratings += worth[likers[1][at], 1] * likers[2][at]
+            pool[held] = _item_key(item, trust, ratings, _ZERO, row, own, items)
+            held += pool[held] > floor
+            if held == len(pool):
+                floor, held = _keep_best(pool, held, count), count
+        for kind in range(2):
+            for at in range(people[kind][0][row], people[kind][0][row + 1]):
+                worth[people[kind][1][at], kind] = 0
+        _finish(pool, held, keys, row)
+
+
+@_kernel
+def add_weighted_rows(left: Sparse, right: Array, noise: Any, sums: Array) -> None:
+    """`sums += left @ right`, where all but `left` are dense. A sum no larger than `noise` becomes 0."""
+    for row in range(len(sums)):
+        for at in range(left[0][row], left[0][row + 1]):
+            source, weight = left[1][at], left[2][at]
+            for column in range(sums.shape[1]):
+                sums[row, column] += weight * right[source, column]
+        for column in range(sums.shape[1]):
+            sums[row, column] *= np.float32(abs(sums[row, column]) > noise)
+
+
+@_kernel
+def linear(weights: Array, traits: Array, limit: Any, sums: Array) -> None:
+    """`sums += weights @ traits`, kept within `limit` of 0."""
+    for trait in range(len(weights)):
+        weight = weights[trait]
+        for at in range(len(sums)):
+            sums[at] += weight * traits[trait, at]
+    for at in range(len(sums)):
+        sums[at] = min(max(sums[at], -limit), limit)
 
 
 @_kernel

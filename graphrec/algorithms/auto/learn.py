@@ -119,9 +119,7 @@ def _without_useless(course: Sequence[Lesson], blend: Blend) -> Blend:
 
 def _witnesses(lesson: Lesson, name: str) -> Bools:
     """The users for whom a signal has anything to say."""
-    said = (
-        np.diff(lesson.pairs[name].starts) if name in KINDS else np.count_nonzero(lesson.models[name], axis=1)
-    )
+    said = lesson.pairs[name].lengths if name in KINDS else np.count_nonzero(lesson.models[name], axis=1)
     return np.asarray(said > 0)
 
 

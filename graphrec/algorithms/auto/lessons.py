@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.algorithms.auto import kernels
 from graphrec.algorithms.auto.blend import Blend, Pairs, item_traits
+from graphrec.algorithms.auto.fit_kernels import NO_SLOT, Support, find_support
 from graphrec.algorithms.auto.scorer import AutoScorer
 from graphrec.algorithms.select import Ties, unpacked
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, matrix, row_of_entries
+from graphrec.core.arrays import Bools, Floats, Ints, Matrix, row_of_entries
 from graphrec.core.people import People
 from graphrec.core.snapshot import Snapshot
 
@@ -27,8 +27,7 @@ class Lesson:
 
     traits: Floats
     pairs: dict[str, Pairs]
-    likes: dict[str, Matrix]
-    """For each signal, its pairs by the flattened candidates."""
+    support: dict[str, Support]
     models: dict[str, Floats]
     popularity: Floats
     logs: Floats
@@ -45,9 +44,8 @@ class Lesson:
     @property
     def size(self) -> int:
         """About how many bytes it holds."""
-        return sum(
-            24 * each.shape[0] + each.data.nbytes + each.indices.nbytes for each in self.likes.values()
-        )
+        pairs = sum(len(each.positions) for each in self.pairs.values())
+        return 24 * pairs + sum(array.nbytes for each in self.support.values() for array in each)
 
 
 def newcomers(snapshot: Snapshot, random: np.random.Generator) -> Ints:
@@ -115,14 +113,13 @@ class Teacher:
         hidden = np.diff(truth.indptr) - np.diff(people.likes.indptr)
 
         likes, light = degrees.item_likes[candidates], degrees.light_likes[candidates]
-        if (
-            new
-        ):  # Their likes are still in the graph. Nobody is their own neighbour, but popularity counts them.
+        if new:
+            # Their likes are still in the graph. Nobody is their own neighbour, but popularity counts them.
             likes, light = likes - (wanted > 0), np.maximum(light - wanted / hidden[:, None], 0)
         return Lesson(
             evidence.traits,
             evidence.pairs,
-            {name: self._liked(pairs, candidates) for name, pairs in evidence.pairs.items()},
+            {name: self._support(pairs, candidates) for name, pairs in evidence.pairs.items()},
             {name: self._scores(name, people, candidates) for name in evidence.models},
             *item_traits(likes, light, scorer.yardstick.audience),
             real,
@@ -136,17 +133,12 @@ class Teacher:
         padded = np.pad(model, ((0, 0), (0, 1)))
         return np.take_along_axis(padded, np.minimum(self._places[candidates], model.shape[1]), 1)
 
-    def _liked(self, pairs: Pairs, candidates: Ints) -> Matrix:
-        room = (
-            np.minimum(self._scorer.snapshot.degrees.user_likes[pairs.positions], candidates.shape[1]).sum()
-            + 1
-        )
-        ends, columns = np.zeros(len(pairs.positions) + 1, np.int32), np.empty(room, np.uint32)
-        values = np.empty(room if len(self._likes[2]) else 0, np.float32)
-        slots = np.full(len(self._places) + 1, -1, np.int32)
-        kernels.likes_of_candidates(
-            pairs.starts, pairs.positions, self._likes, candidates, slots, (ends, columns, values)
-        )
-        size = ends[-1]
-        values = values[:size].copy() if len(values) else np.ones(size, np.uint8)
-        return matrix(values, columns[:size].astype(np.int32), ends, candidates.size)
+    def _support(self, pairs: Pairs, candidates: Ints) -> Support:
+        likes = self._scorer.snapshot.degrees.user_likes[pairs.positions]
+        room = np.minimum(likes, candidates.shape[1]).sum() + 1
+        starts, weighted = np.zeros(len(candidates) + 1, np.int64), len(self._likes[2]) > 0
+        lists = np.empty(room, np.uint16), np.empty(room, np.uint8), np.empty(room * weighted, np.float32)
+        slots = np.full(len(self._places) + 1, NO_SLOT, np.uint8)  # The last one is for the padding, -1.
+        neighbours = pairs.positions.view(np.uint32)
+        find_support(pairs.starts, neighbours, self._likes, candidates, slots, Support(starts, *lists))
+        return Support(starts, *(each[: starts[-1]].copy() for each in lists))

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from graphrec.algorithms.auto import kernels
 from graphrec.algorithms.base import damping
 from graphrec.algorithms.ease import Head, co_likes, regress
-from graphrec.core.arrays import Floats, Matrix, matrix, with_values
+from graphrec.algorithms.select import unpacked
+from graphrec.core.arrays import Floats, Matrix, empty_matrix, matrix, with_values
 from graphrec.core.breakdown import ItemSignal
 from graphrec.core.memo import Arrays, remembered
 from graphrec.core.snapshot import Snapshot
@@ -19,7 +21,7 @@ MODELS = (EASE, *RANKS)
 _PENALTY = 30.0
 _DIRECTIONS = 96
 _ROUNDS = 4
-_NOISE = 1e-12
+_NOISE = np.float32(1e-12)
 """Rounding leaves this much between unrelated items, which must not pass for a personal reason."""
 
 
@@ -41,22 +43,26 @@ class ItemModels:
         """One user's scores, times `scale`, split over their likes."""
         own = self.head.of(likes)
         each = matrix(np.ones(own.nnz, np.float32), own.indices, np.arange(own.nnz + 1), own.shape[1])
-        return self.head.signal(own, self._through(each, weights) * scale)
+        same = {name: np.repeat(weight, own.nnz) for name, weight in weights.items()}
+        return self.head.signal(own, self._through(each, same) * scale)
 
     def _through(self, own: Matrix, weights: Mapping[str, Floats]) -> Floats:
         arrays = self._arrays
-        scores: Floats = (
-            own @ arrays["ease"] * weights[EASE][:, None]
-            if EASE in weights
-            else np.zeros(own.shape, np.float32)
-        )
+        scores = np.zeros(own.shape, np.float32)
         if tastes := [
             np.outer(weights[name], row)
             for name, row in zip(RANKS, arrays.get("filters", ()), strict=False)
             if name in weights
         ]:
-            scores += (own @ arrays["into"] * sum(tastes)) @ arrays["back"]
-        scores *= np.abs(scores) > _NOISE
+            scores[:] = (own @ arrays["into"] * sum(tastes)) @ arrays["back"]
+        if EASE in weights:
+            given, ease = (
+                with_values(own, own.data * np.repeat(weights[EASE], np.diff(own.indptr))),
+                arrays["ease"],
+            )
+        else:
+            given, ease = empty_matrix(*own.shape), scores
+        kernels.add_weighted_rows(unpacked(given), ease, _NOISE, scores)
         return scores
 
 

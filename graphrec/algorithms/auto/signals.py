@@ -13,7 +13,7 @@ from graphrec.algorithms.walks import without
 from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, row_of_entries, scale_columns
 from graphrec.core.breakdown import Hop, Route, Step
 from graphrec.core.people import People
-from graphrec.core.ranking import Ranking, Source
+from graphrec.core.ranking import Source
 from graphrec.core.snapshot import Snapshot
 
 WIDEST_STEP = 5000
@@ -61,10 +61,10 @@ class Signals:
     def __init__(self, snapshot: Snapshot, eligible: Bools) -> None:
         self._snapshot, self._degrees, self._eligible = snapshot, snapshot.degrees, eligible
 
-    def nearest(self, name: str, people: People) -> tuple[Ranking, Walks]:
+    def nearest(self, name: str, people: People) -> tuple[Matrix, Walks]:
         kind = KINDS[name]
         walks = kind.walks(self, people)
-        return walks.product.best(kind.count, walks.end, kind.source), walks
+        return walks.product.best_unsorted(kind.count, walks.end), walks
 
     def trusted(self, people: People) -> Walks:
         return self._direct("out", people.trusts, people)
@@ -85,8 +85,7 @@ class Signals:
         """One more step from the people whom one or two steps reach best."""
         first, onward = without(people.linked, people.distrusts), self._both
         reached = Product(people.excluded, scale_columns(first, self._relay), onward.unpacked, first)
-        relays = reached.best(_RELAYS, self._relay, Source.TRUST).as_matrix(len(self._relay))
-        relays = scale_columns(relays, self._relay**0.5)
+        relays = scale_columns(reached.best_unsorted(_RELAYS, self._relay), self._relay**0.5)
 
         def routes() -> tuple[Route, ...]:
             gate, last = (relays.toarray()[0] > 0) * self._relay**1.5, Hop("both", onward.matrix)

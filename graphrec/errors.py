@@ -13,18 +13,18 @@ class UsageError(GraphrecError):
 
 
 class UnknownIdError(GraphrecError):
-    """A user or an item that the graph does not have. `meant` is an id that was probably meant."""
+    """A user or an item that the graph does not have. `meant` holds the ids that may have been meant."""
 
     def __init__(self, kind: str, key: object) -> None:
         super().__init__(kind, key)
         self.kind, self.key = kind, key
-        self.meant: str | None = None
+        self.meant: list[str] = []
 
     def __str__(self) -> str:
         advice = (
-            "Ids are matched exactly: check the spelling, and that this is the right database."
-            if self.meant is None
-            else f"Did you mean the id {self.meant!r}?"
+            f"Did you mean the id {' or '.join(map(repr, self.meant))}?"
+            if self.meant
+            else "Ids are matched exactly: check the spelling, and that this is the right database."
         )
         return f"No {self.kind} has the id {str(self.key)!r}. {advice}"
 

@@ -1,9 +1,10 @@
-// Two items whose id or title is some text in any letter case, among a bounded number. None is hidden.
+// A few items whose id or title is some text, or has it as its first words, in any letter case. None is hidden.
 // :param {text: 'Dune', among: 100000}
 MATCH (i:Item)
 WITH i LIMIT $among
-WITH i
-WHERE toLower($text) IN [toLower(toStringOrNull(i.id)), toLower(toStringOrNull(i.title))]
+WITH i, [toLower(toStringOrNull(i.id)), toLower(toStringOrNull(i.title))] AS words, toLower($text) AS text
+WHERE any(word IN words WHERE word = text OR word STARTS WITH text + ' ')
   AND i.id IS NOT NULL AND NOT coalesce(toBooleanOrNull(i.hidden), false)
 RETURN i.id AS id
-LIMIT 2
+ORDER BY coalesce(text IN words, false) DESC, id
+LIMIT 3

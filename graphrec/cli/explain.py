@@ -12,6 +12,8 @@ from graphrec.cli.options import Format, FormatOption, ItemArgument, PathsOption
 from graphrec.cli.output import show_json, show_rows
 from graphrec.cli.reporting import say
 from graphrec.cli.rules import RuleOptions
+from graphrec.progress import task
+from graphrec.workflows.asking import COMPUTING
 
 if TYPE_CHECKING:
     from graphrec.explanation.reports import Report
@@ -37,7 +39,7 @@ def explain(
     """Why an item has its score for a user, or why it is not in their list."""
     from graphrec.workflows.explain import explain
 
-    with target.connect() as db:
+    with target.connect() as db, task(COMPUTING):
         report = explain(user, item, graph=db, top=top, cut=cut, **how, **rules.on(db))
     _show(report, output, browser)
 
@@ -58,7 +60,7 @@ def paths(
     """The paths behind a similarity, or how a user's trust spreads hop by hop."""
     from graphrec.workflows.explain import paths
 
-    with target.connect() as db:
+    with target.connect() as db, task(COMPUTING):
         report = paths(user, other, graph=db, top=top, **how)
     _show(report, output, browser)
 

@@ -15,7 +15,7 @@ from graphrec.cli.rules import RuleOptions, ids_of, ids_option
 
 export = typer.Typer(no_args_is_help=True, help="Write lists, neighbours, graphs or Browser's files.")
 
-_Table = Annotated[Path, typer.Argument(help="A .csv, .jsonl or .parquet file.", show_default=False)]
+_Table = Annotated[Path, typer.Argument(help="A .csv, .xlsx, .jsonl or .parquet file.", show_default=False)]
 _Network = Annotated[Path, typer.Argument(help="A .graphml file.", show_default=False)]
 _Users = Annotated[list[str] | None, ids_option("--user", "Only this user's rows.")]
 _Top = Annotated[int | None, typer.Option(help="How many for each user. Default: as many as `score` stores.")]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+_NO_ITEM = "No item is left to list: all are rated, hidden, excluded or filtered out."
 _User = Annotated[
     str | None, typer.Argument(help="The user's id. Leave it out for someone not yet in the graph.")
 ]
@@ -40,11 +41,14 @@ def recommend(
 ) -> None:
     """A user's recommended items: the stored list, or one computed now."""
     from graphrec.workflows.browser import list_link
+    from graphrec.workflows.hints import unmatched_values
     from graphrec.workflows.recommend import recommend
 
     with target.connect() as db:
-        items = recommend(user, graph=db, top=top, live=live, **how, **edges.on(db), **rules.on(db))
-        _show(items, output, "No item is left to list: all are rated, hidden, excluded or filtered out.")
+        barred = rules.on(db)
+        items = recommend(user, graph=db, top=top, live=live, **how, **edges.on(db), **barred)
+        causes = "" if len(items) else "\n".join(unmatched_values(db, barred["filters"]))
+        _show(items, output, causes or _NO_ITEM)
         if user is not None and len(items) and (browser or output is Format.TABLE):
             with suppress(UnknownIdError):  # Someone who is signing up has no node to draw.
                 offer(list_link(db, user, items["item"].tolist(), how["method"]), browser)

@@ -40,10 +40,12 @@ def score(
     users: Annotated[list[str] | None, _segment("--user", "ID", "Score only this user. Repeatable.")] = None,
     label: Annotated[str | None, _segment("--label", "LABEL", "Score only users with this label.")] = None,
     users_query: Annotated[
-        Path | None, _segment("--users-query", "FILE", "Score only the users that this Cypher returns.")
+        Path | None,
+        _segment("--users-query", "FILE", "Score only the users that the Cypher in this file returns."),
     ] = None,
     items_query: Annotated[
-        Path | None, _segment("--items-query", "FILE", "List only the items that this Cypher returns.")
+        Path | None,
+        _segment("--items-query", "FILE", "List only the items that the Cypher in this file returns."),
     ] = None,
     scheduler: SchedulerOption = None,
     output: FormatOption = Format.TABLE,
@@ -72,6 +74,8 @@ def score(
             raise
     if output is Format.TABLE:
         show(summary(report))
+        if report.created and top and not dry_run:
+            say("Next: graphrec recommend USER, or graphrec export lists lists.xlsx")
     else:
         show_record(asdict(report), output)
 

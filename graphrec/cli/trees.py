@@ -1,11 +1,12 @@
 """Draws a report as a tree, in which paths that start alike share a branch."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from graphrec.core.ids import Id
 from graphrec.core.text import for_terminal
 from graphrec.explanation.parts import Explanation, Part, Step
-from graphrec.explanation.reports import NAMED_OPENINGS, Report, SpreadReport
+from graphrec.explanation.reports import NAMED_OPENINGS, ItemReport, Report, SpreadReport
 from graphrec.explanation.wording import clauses, first_clause, percent
 
 _PEOPLE = 5
@@ -36,7 +37,7 @@ def explanation_tree(report: Report) -> str:
         ]
         branches += _settled(_merged(report, (part for part in report.parts if part.kind == "long_walks")))
     else:
-        branches = _branches(report, report)
+        branches = _branches(report, report, min(NAMED_OPENINGS, len(report.parts)))
     lines, measure = [report.heading, *report.notes], _measure(report, branches)
     if branches:
         lines += ["", *_lines(branches, measure)]
@@ -48,7 +49,7 @@ def explanation_tree(report: Report) -> str:
     return "\n".join(map(for_terminal, lines))
 
 
-def _branches(report: Report, explanation: Explanation, openings: int = NAMED_OPENINGS) -> list[_Branch]:
+def _branches(report: Report, explanation: Explanation, openings: int) -> list[_Branch]:
     """The parts, with the remainder spread over the largest first steps, where it says more."""
     root = _merged(report, explanation.parts)
     for step, amount in explanation.unlisted[:openings]:
@@ -64,8 +65,31 @@ def _branches(report: Report, explanation: Explanation, openings: int = NAMED_OP
 def _merged(report: Report, parts: Iterable[Part]) -> _Branch:
     root = _Branch("")
     for part in parts:
-        _grow(root, clauses(part, report.names, report.user), part.steps, part.contribution)
+        steps = _straight(part.steps, report.user) if isinstance(report, ItemReport) else part.steps
+        words = clauses(replace(part, steps=steps), report.names, report.user)
+        if len(steps) < len(part.steps):
+            direct = _people(steps)
+            others = [key for key in dict.fromkeys(_people(part.steps)) if key not in direct]
+            by = " and ".join("you" if key == report.user else report.names.user(key) for key in others)
+            words.append(f"with a detour by {by}" if by else "walking back and forth")
+        _grow(root, words, steps, part.contribution)
     return root
+
+
+def _straight(steps: tuple[Step, ...], user: Id) -> tuple[Step, ...]:
+    """A walk without the loops in which it comes back to someone."""
+    kept: list[Step] = []
+    for step in steps:
+        passed = [user, *(None if each.is_item else each.id for each in kept)]
+        if not step.is_item and step.id in passed:
+            del kept[passed.index(step.id) :]
+        else:
+            kept.append(step)
+    return tuple(kept)
+
+
+def _people(steps: tuple[Step, ...]) -> list[Id]:
+    return [step.id for step in steps if not step.is_item]
 
 
 def _grow(branch: _Branch, words: list[str], steps: tuple[Step, ...], amount: float) -> None:

@@ -36,15 +36,12 @@ class Candidates:
         return masks[number]
 
     def after(self, users: Iterable[Id] | None, items: Iterable[Id] | None) -> "Candidates":
-        """The sets once `users` (None is everyone) have been scored over `items`.
-
-        Some users with no items of their own take the first set.
-        """
+        """The sets once `users` have been scored over `items`. None is all of them."""
         texts = None if items is None else sorted(set(map(str, items)))
         if users is None:
             return Candidates([texts])
         sets = [*self.sets, texts]
-        own = {**self.own, **dict.fromkeys(map(str, users), COMMON if texts is None else sets.index(texts))}
+        own = {**self.own, **dict.fromkeys(map(str, users), sets.index(texts))}
         used = {old: new for new, old in enumerate(sorted({COMMON, *own.values()}))}
         return Candidates(
             [sets[old] for old in used], {user: used[old] for user, old in own.items() if old != COMMON}

@@ -23,15 +23,18 @@ def passes(filters: Filters, values: Sequence[object]) -> bool:
     ignored, and a number equals its text.
     """
     return all(
-        any(_same(held, wanted) for held in _elements(value) for wanted in _each(choices))
+        any(_same(held, wanted) for held in _matchable(value) for wanted in _each(choices))
         for choices, value in zip(filters.values(), values, strict=True)
     )
 
 
-def _elements(value: object) -> Iterable[object]:
-    if isinstance(value, str) and "|" in value:
-        return (value, *map(str.strip, value.split("|")))
-    return _each(value)
+def elements(value: object) -> Iterable[object]:
+    """The values that one property holds."""
+    return map(str.strip, value.split("|")) if isinstance(value, str) else _each(value)
+
+
+def _matchable(value: object) -> Iterable[object]:
+    return {value, *elements(value)} if isinstance(value, str) else elements(value)
 
 
 def _each(value: object) -> Iterable[object]:

@@ -5,17 +5,19 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from graphrec.core.files import check_writable, replacing
 from graphrec.core.text import for_sheet
-from graphrec.errors import UsageError
+from graphrec.errors import GraphrecError, UsageError
 
 if TYPE_CHECKING:
     import networkx as nx
 
+SHEET_ROWS = 1_048_576
+_EXACT_IN_A_SHEET = 10**15
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -46,14 +48,15 @@ def write_network(path: Path, network: "nx.DiGraph[str]") -> None:
     """Write GraphML. Characters that XML cannot hold are spelt out."""
     import networkx as nx
 
-    def spelt(text: str) -> str:
-        return _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)
-
-    copy = nx.relabel_nodes(network, spelt)
+    copy = nx.relabel_nodes(network, _for_xml)
     for _, attributes in copy.nodes(data=True):
-        attributes.update({key: spelt(text) for key, text in attributes.items() if isinstance(text, str)})
+        attributes.update({key: _for_xml(text) for key, text in attributes.items() if isinstance(text, str)})
     with replacing(path) as draft:
         nx.write_graphml(copy, draft)
+
+
+def _for_xml(text: str) -> str:
+    return _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _check(path: Path, endings: Iterable[str]) -> None:
@@ -93,8 +96,34 @@ def _parquet(path: Path, frames: Iterator[pd.DataFrame]) -> None:
             writer.write_table(table)
 
 
+def _excel(path: Path, frames: Iterator[pd.DataFrame]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    def cell(value: Any) -> Any:
+        if not (isinstance(value, str) or (isinstance(value, int) and abs(value) >= _EXACT_IN_A_SHEET)):
+            return value
+        text = WriteOnlyCell(sheet, _for_xml(str(value)))
+        text.data_type = "s"  # Otherwise text that starts with = is written as a formula.
+        return text
+
+    kept, rows = [], 1
+    for frame in frames:
+        kept.append(frame)
+        if (rows := rows + len(frame)) > SHEET_ROWS:
+            raise GraphrecError(f"A sheet holds {SHEET_ROWS:,} rows. Lower --top, or export to .csv.")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("graphrec")
+    sheet.append(list(kept[0].columns))
+    for frame in kept:
+        for row in frame.to_dict("records"):
+            sheet.append([*map(cell, row.values())])
+    book.save(path)
+
+
 _TABLES: dict[str, Callable[[Path, Iterator[pd.DataFrame]], None]] = {
     ".csv": _csv,
     ".jsonl": _json_lines,
     ".parquet": _parquet,
+    ".xlsx": _excel,
 }

@@ -99,13 +99,18 @@ class Names:
     items: Mapping[Id, str | None] = field(default_factory=dict)
 
     def user(self, key: Id) -> str:
-        return self.users.get(key) or f"user {key}"
+        return self.users.get(key) or _by_id("user", key)
 
     def item(self, key: Id) -> str:
-        return self.items.get(key) or f"item {key}"
+        return self.items.get(key) or _by_id("item", key)
 
     def of(self, step: Step) -> str:
         return self.item(step.id) if step.is_item else self.user(step.id)
+
+
+def _by_id(kind: str, key: Id) -> str:
+    """An id with no digit is most often a name, and needs no word before it."""
+    return f"{kind} {key}" if any(map(str.isdigit, str(key))) else str(key)
 
 
 def mentioned(parts: Iterable[Part]) -> tuple[list[Id], list[Id]]:

@@ -53,7 +53,7 @@ def sentence(part: Part, names: Names, user: Id | None = None) -> str:
 def percent(share: float) -> str:
     """A share, with one more digit where it is small."""
     if 0 < abs(share) < 0.0005:
-        return "<0.1%" if share > 0 else "-0.0%"
+        return "<0.1%"
     return f"{share:.1%}" if abs(share) < 0.0995 else f"{share:.0%}"
 
 

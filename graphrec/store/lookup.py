@@ -47,7 +47,7 @@ def search_users(db: Database, text: str, limit: int = 10) -> list[dict[str, Any
 
 
 def ids_called(db: Database, kind: str, text: str, among: int) -> list[str]:
-    """Up to two users or items, `among` the first nodes, whose id or name is the text in any letter case.
+    """A few users or items, `among` the first nodes, whose id or name is the text or begins with its words.
 
     Private people and hidden items are never found.
     """
@@ -80,6 +80,11 @@ class Lookup:
     def passing(self, filters: Filters) -> list[Any]:
         groups = self.db.read("lookup/catalogue", keys=list(filters))
         return [as_id(key) for values, ids in groups if passes(filters, values) for key in ids]
+
+    def values(self, key: str) -> list[Any]:
+        """The values of a property on the items that are not hidden, commonest first."""
+        groups = sorted(self.db.read("lookup/catalogue", keys=[key]), key=lambda group: -len(group["ids"]))
+        return [value for (value,), _ in groups]
 
     def properties(self) -> list[str]:
         return list(self.db.read("extract/names")[0]["keys"])

@@ -15,6 +15,8 @@ from graphrec.web.metrics import Measured
 from graphrec.web.pages import page_routes
 from graphrec.web.service import Service
 
+_PLAINER = {"extra_forbidden": "This route has no such parameter. /docs lists those that it has"}
+
 
 def create_app(service: Service, access: Access) -> FastAPI:
     app: FastAPI = FastAPIOffline(
@@ -44,6 +46,7 @@ async def _failure(_: Request, error: GraphrecError) -> Response:
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
     faults = [
-        f"{'.'.join(map(str, each['loc'][1:] or each['loc']))}: {each['msg']}." for each in error.errors()[:5]
+        f"{'.'.join(map(str, each['loc'][1:] or each['loc']))}: {_PLAINER.get(each['type'], each['msg'])}."
+        for each in error.errors()[:5]
     ]
     return problem(400, ascii(" ".join(faults))[1:-1])

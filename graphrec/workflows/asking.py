@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from graphrec.errors import UsageError
 
 LONGEST_LIST = 100_000
+COMPUTING = "Computing (a method compiles on first use)"
 
 
 def id_list(ids: Iterable[str | int]) -> list[str | int]:

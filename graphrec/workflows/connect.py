@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     import neo4j
 
 _Graph = TypeVar("_Graph")
+_MAKERS = {
+    "neo4j": "connect(driver)",
+    "pandas": "from_frames(ratings, trust)",
+    "networkx": "from_networkx(network)",
+}
 
 
 def choose_address(settings: Settings, asked: Address) -> Address:
@@ -61,6 +66,8 @@ def connect(
 @contextmanager
 def connected(graph: _Graph | None) -> Iterator[_Graph | Database]:
     """The given graph or, for the length of the block, the default database."""
+    if maker := _MAKERS.get(type(graph).__module__.partition(".")[0]):
+        raise UsageError(f"`graph` cannot be a {type(graph).__name__}. Pass graphrec.{maker} instead.")
     if graph is not None:
         yield graph
     else:

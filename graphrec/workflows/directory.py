@@ -66,4 +66,5 @@ def check_properties(directory: Directory, filters: Filters) -> None:
     known = directory.properties()
     for key in filters:
         if key not in known:
-            raise UsageError(f"No item has the property {key!r} to filter on.{did_you_mean(key, known)}")
+            advice = did_you_mean(key, known) or " For any other condition, `score` takes --items-query."
+            raise UsageError(f"No item has the property {key!r} to filter on.{advice}")

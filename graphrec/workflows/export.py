@@ -66,7 +66,7 @@ def export_lists(
     exclude: Iterable[Id] = (),
     filters: Filters | None = None,
 ) -> ExportedTable:
-    """Write the rows of `recommend_all` to a .csv, .jsonl or .parquet file, a block of users at a time."""
+    """Write the rows of `recommend_all` to a .csv, .xlsx, .jsonl or .parquet file."""
     check_table_file(Path(file))
     check_top(top)
     with connected(graph) as source:
@@ -86,7 +86,7 @@ def export_neighbours(
     like_threshold: float | None = None,
     top: int | None = None,
 ) -> ExportedTable:
-    """Write the rows of `similar_all` to a .csv, .jsonl or .parquet file, a block of users at a time."""
+    """Write the rows of `similar_all` to a .csv, .xlsx, .jsonl or .parquet file."""
     check_table_file(Path(file))
     check_top(top)
     with connected(graph) as source:

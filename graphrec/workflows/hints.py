@@ -1,10 +1,11 @@
-"""Finds the id that was meant where an unknown one was given. It imports nothing heavy."""
+"""Finds what was meant, where an id or a filter's value matches nothing. It imports nothing heavy."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from graphrec.core.filters import Filters, elements, passes
 from graphrec.errors import GraphrecError, UnknownIdError
 from graphrec.store.connection import Database
 from graphrec.store.lookup import Lookup, ids_called
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 MOST_SEARCHED = 100_000
 """How many nodes are read in search of a name or a title, which no index finds."""
 
+_VALUES_SHOWN = 12
 _WHOLE_NUMBER = re.compile(r"^0*(\d+)(?:\.0+)?$")
 _Graph = TypeVar("_Graph", bound="Graph")
 
@@ -32,7 +34,7 @@ def consulting(graph: _Graph | None) -> Iterator[_Graph | Database]:
             raise
 
 
-def _meant(graph: "Graph", kind: str, typed: str) -> str | None:
+def _meant(graph: "Graph", kind: str, typed: str) -> list[str]:
     """Never a private person or a hidden item. A graph that is held in memory is never searched."""
     bare = typed.strip().strip("'\"").strip()
     spellings = [bare, bare.lower(), bare.upper(), bare.title(), _WHOLE_NUMBER.sub(r"\1", bare)]
@@ -41,4 +43,14 @@ def _meant(graph: "Graph", kind: str, typed: str) -> str | None:
     near = [key for key in spellings if key in found and not found[key][1]][:1]
     if not near and isinstance(graph, Database):
         near = ids_called(graph, kind, bare, MOST_SEARCHED)
-    return near[0] if len(near) == 1 and near[0] != typed else None
+    return [key for key in near if key != typed]
+
+
+def unmatched_values(db: Database, filters: Filters) -> Iterator[str]:
+    """A sentence for each filter that no item passes, with the values that there are."""
+    for key, wanted in filters.items():
+        values = Lookup(db).values(key)
+        if not any(passes({key: wanted}, [value]) for value in values):
+            known = list(dict.fromkeys(str(each) for value in values for each in elements(value)))
+            shown = ", ".join(map(repr, known[:_VALUES_SHOWN])) + (", ..." if known[_VALUES_SHOWN:] else "")
+            yield f"No item passes the filter on {key!r}." + (f" Its values are {shown}." if known else "")

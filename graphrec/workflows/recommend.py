@@ -1,18 +1,19 @@
 """One user's items, neighbours and people to trust. Reading a stored list imports nothing heavy."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from graphrec.core.filters import Filters
 from graphrec.core.run import Run
-from graphrec.progress import log
+from graphrec.progress import log, task
 from graphrec.store.connection import Database
 from graphrec.store.diagnosis import check_names
 from graphrec.store.runs import list_runs
 from graphrec.store.stored import StoredList, stored_items, stored_people
-from graphrec.workflows.asking import check_top, id_list
+from graphrec.workflows.asking import COMPUTING, check_top, id_list
 from graphrec.workflows.hints import consulting
 from graphrec.workflows.methods import How, choose
 
@@ -59,10 +60,10 @@ def recommend(
             rows = [row for row in stored.rows if str(row["item"]) not in unwanted][:top]
         if len(rows) < top:
             exclude = [*exclude, *(row["item"] for row in rows)]
-            subject = _prepare(
+            with _computing(
                 source, user, trusts=trusts, likes=likes, exclude=exclude, filters=filters, **how
-            )
-            rows = _refilled(rows, subject.best_items(top - len(rows)))
+            ) as subject:
+                rows = _refilled(rows, subject.best_items(top - len(rows)))
     return _frame(rows, ITEM_COLUMNS)
 
 
@@ -98,7 +99,8 @@ def similar(
         spent = run and 0 < stored.length < run.similar
         if len(rows) < top and not spent:
             listed = {row["user"] for row in rows}
-            more = _prepare(source, user, trusts=trusts, likes=likes, **how).best_people(top)
+            with _computing(source, user, trusts=trusts, likes=likes, **how) as subject:
+                more = subject.best_people(top)
             rows = _refilled(rows, [row for row in more if row["user"] not in listed])[:top]
     return _frame(rows, PEOPLE_COLUMNS)
 
@@ -117,8 +119,7 @@ def suggest(
     """People to trust: the user's nearest neighbours, computed now, without those already trusted."""
     check_top(top)
     how = How(method=method, parameters=parameters, like_threshold=like_threshold)
-    with consulting(graph) as source:
-        subject = _prepare(source, user, trusts=trusts, likes=likes, **how)
+    with consulting(graph) as source, _computing(source, user, trusts=trusts, likes=likes, **how) as subject:
         return _frame(subject.best_people(top, strangers=True), PEOPLE_COLUMNS)
 
 
@@ -137,10 +138,12 @@ def _stored_run(
     return choice.run if choice.stored else None
 
 
-def _prepare(graph: "Graph", user: str | int | None, **asked: Any) -> "Subject":
+@contextmanager
+def _computing(graph: "Graph", user: str | int | None, **asked: Any) -> Iterator["Subject"]:
     from graphrec.workflows.graphs import prepare
 
-    return prepare(graph, user, **asked)
+    with task(COMPUTING):
+        yield prepare(graph, user, **asked)
 
 
 def _refilled(stored: _Rows, computed: _Rows) -> _Rows:

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from graphrec.algorithms.catalog import METHOD_NAMES, Method, resolve
 from graphrec.core.run import Run
 from graphrec.errors import GraphrecError, UsageError
+from graphrec.progress import log
 from graphrec.schema import Schema
 from graphrec.store.connection import Database
 from graphrec.store.extract import asked_threshold
@@ -29,6 +30,8 @@ class Request:
     like_threshold: float | None
     lengths: Mapping[ResultKind, int]
     previous: Run | None
+    lender: Run | None = None
+    """The stored run whose settings were taken."""
 
     def changes(self, like_threshold: float) -> list[str]:
         """How the method, its parameters and the threshold differ from the stored run's."""
@@ -98,8 +101,19 @@ def make_request(
     wanted = {kind: length for kind, length in lengths.items() if length}
     if "similar" in wanted and not chosen.has_neighbours:
         wanted["similar"] = 0  # Empty lists, in place of those that another method left under the name.
-    request = Request(name, chosen, asked_threshold(db, like_threshold), wanted, previous)
+    request = Request(name, chosen, asked_threshold(db, like_threshold), wanted, previous, lender)
+    if previous is not None and not some_users:
+        _note_shorter_lists(previous, wanted)
     return _as_segment(request, previous) if some_users and previous is not None else request
+
+
+def _note_shorter_lists(previous: Run, lengths: Mapping[ResultKind, int]) -> None:
+    for kind, length in lengths.items():
+        if 0 < length < (before := length_in(previous, kind)):
+            option = "--top" if kind == "recommended" else "--similar"
+            log.info(
+                f"This cuts the stored lists from {before:,} to {length:,}. {option} {before} keeps them."
+            )
 
 
 def _check_types(schema: Schema, previous: Run | None) -> None:

@@ -19,7 +19,7 @@ from graphrec.workflows.asking import id_list
 from graphrec.workflows.hints import consulting
 from graphrec.workflows.request import Request, make_request, run_name
 from graphrec.workflows.scoring import Scoring, Tally, on_threads
-from graphrec.workflows.segments import find_segment
+from graphrec.workflows.segments import find_segment, with_lent_items
 
 _EDGES_PER_SECOND = {
     Action.CREATE: 70_000,
@@ -94,7 +94,7 @@ def score(
         request = make_request(
             db, name, method, parameters, like_threshold, lengths, some_users=segment.users is not None
         )
-        previous = request.previous
+        previous, segment = request.previous, with_lent_items(db, segment, request.lender)
         if segment.users == []:
             log.warning("The segment has no users, so nothing was scored.")
             tally = Tally(request.like_threshold)

@@ -22,7 +22,7 @@ from graphrec.core.scorer import Lists
 from graphrec.core.snapshot import Snapshot
 from graphrec.progress import log, task
 from graphrec.store.cache import Scored
-from graphrec.store.candidates import packed_candidates, read_candidates
+from graphrec.store.candidates import packed_candidates
 from graphrec.store.connection import Database
 from graphrec.store.extract import Extraction, extract_graph
 from graphrec.store.ledger import Ledger
@@ -31,7 +31,7 @@ from graphrec.store.popularity import packed_popularity
 from graphrec.store.publish import Publisher
 from graphrec.store.results import ResultKind, Shelf, digest_text
 from graphrec.workflows.request import VERSION, Request, check_input
-from graphrec.workflows.segments import Segment, with_candidates
+from graphrec.workflows.segments import Segment, candidates_after
 
 
 def on_threads(function: Callable[[Job], Result], jobs: Iterable[Job], /) -> Iterator[Result]:
@@ -87,11 +87,9 @@ class Scoring:
         lender = None if self.segment.users is None or self.relearn else request.previous
         with tally.stage("extract"):
             graph = self._extract(lender)
-            if "recommended" in request.lengths:
-                segment, candidates = with_candidates(self.db, self.segment, request.previous)
-            else:
-                segment, candidates = self.segment, read_candidates(self.db, request.previous)
-            users, items = segment.positions(graph.snapshot), segment.candidates(graph.snapshot)
+            users, items = self.segment.positions(graph.snapshot), self.segment.candidates(graph.snapshot)
+            relisting = "recommended" in request.lengths
+            candidates = candidates_after(self.db, self.segment, request.previous, relisting=relisting)
         tally.users, tally.like_threshold = len(users), graph.snapshot.like_threshold
         log.info(f"Scoring {len(users):,} users with {request.method.name}: {_likes(graph.snapshot)}.")
 

@@ -1,5 +1,6 @@
 """Settles who is scored, and which items may be listed, when it is not everyone and everything."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -58,6 +59,9 @@ def find_segment(
     """The segment that the options describe."""
     if sum(way is not None for way in (users, label, users_query)) > 1:
         raise UsageError("Choose the users in one way only: --user, --label or --users-query.")
+    for file in filter(None, (users_query, items_query)):
+        if not os.path.exists(file):  # noqa: PTH110  (a pasted query may be too long for a name)
+            raise UsageError(f"There is no file {str(file)!r}. Save the query in a file, and give its name.")
     chosen = users
     if label is not None:
         chosen = labelled_users(db, label)
@@ -69,13 +73,22 @@ def find_segment(
     return Segment(chosen, items, users or ())
 
 
-def with_candidates(db: Database, segment: Segment, previous: Run | None) -> tuple[Segment, Candidates]:
-    """The segment, which takes the stored run's items unless it has its own, and what the run then holds."""
+def with_lent_items(db: Database, segment: Segment, lender: Run | None) -> Segment:
+    """The segment, which takes the items of the run that lends its settings unless it has its own."""
+    if segment.items is not None or (items := read_candidates(db, lender).sets[COMMON]) is None:
+        return segment
+    log.info(f"Keeping to that run's {len(items):,} candidate items. --items-query finds them afresh.")
+    return replace(segment, items=items)
+
+
+def candidates_after(db: Database, segment: Segment, previous: Run | None, *, relisting: bool) -> Candidates:
+    """What the run's lists are limited to once the segment is scored, if it is `relisting` items at all."""
     before = read_candidates(db, previous)
+    if not relisting:
+        return before
     if before and not segment.is_partial:
         log.info("The stored lists were limited to candidate items. With no --items-query, these are not.")
-    after = before.after(segment.users if previous else None, segment.items)
-    return replace(segment, items=after.sets[COMMON]) if segment.items is None else segment, after
+    return before.after(segment.users if previous else None, segment.items)
 
 
 def _positions(index: IdIndex, ids: Sequence[Id]) -> Ints:

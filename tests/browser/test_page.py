@@ -145,7 +145,7 @@ def test_users_text_stays_text(page, show):
         users=details.set_axis(["user", "name"], axis=1),
     )
     show(graph, "</title><script>")
-    expect(page.locator("h1")).to_have_text("user </title><script>")
+    expect(page.locator("h1")).to_have_text("</title><script>")
     assert sorted(page.locator("#items .name").all_text_contents()) == sorted(HOSTILE)
     for button in page.locator("nav button").all():
         button.click()

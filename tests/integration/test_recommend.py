@@ -89,6 +89,7 @@ def test_filters_fill_the_list(scored, ask, cli, cypher):
     assert ask("item", "recommend", USER, "--filter", "list price=2", "--top", 1) == last[:1]
     assert ask("item", "recommend", USER, "--filter", "tags=no", "--filter", "tags=odd") == last
     assert ask("item", "recommend", USER, "--filter", "tags=odd", "--filter", "list price=3") == []
+    assert "Its values are 'Rare', 'odd'." in cli("recommend", USER, "--filter", "tags=raer").err
     misspelt = cli("recommend", USER, "--filter", "tagz=rare")
     assert misspelt.code == 2
     assert "'tags'" in misspelt.err
@@ -183,12 +184,13 @@ def test_an_unknown_id_gets_a_near_match_that_is_not_private(database, cli, cyph
         "(:User {id: 'sig', name: 'Sigrid', private: true}), "
         "(:User {id: 'j1', name: 'Jo'}), (:User {id: 'j2', name: 'Jo'})"
     )
-    for typed, meant in {"Ana": "ana", " ana": "ana", "7.0": "7", "mccoy": "McCoy", "ben okri": "7"}.items():
+    for typed, meant in {"Ana": "ana", " ana": "ana", "7.0": "7", "mccoy": "McCoy", "ben": "7"}.items():
         result = cli("recommend", typed, "-m", "trust")
         assert (result.code, result.out) == (1, "")
         assert f"Did you mean the id '{meant}'?" in result.err
     assert "the id 'b1'?" in cli("explain", "ana", "dune", "-m", "trust").err
-    for typed in ("Sig", "Sigrid", "Jo", "nobody"):
+    assert "the id 'j1' or 'j2'?" in cli("similar", "Jo").err
+    for typed in ("Sig", "Sigrid", "Be", "nobody"):
         assert "Ids are matched exactly" in cli("similar", typed).err
 
 

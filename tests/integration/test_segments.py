@@ -93,7 +93,9 @@ def test_every_reader_keeps_to_the_runs_candidates(loaded, cypher, cli):
 
     cypher("MATCH (i:Item {id: $item}) DETACH DELETE i", item=allowed[0])
     assert graphrec.recommend(user, graph=loaded)["item"].tolist() == allowed[1:4]
-    assert "limited to candidate items" in cli("score", "-m", "some").err
+    assert "lists from 20 to 2. --similar 20 keeps them" in cli("score", "-m", "some", "--similar", 2).err
+    assert {edge[2] for edge in stored(cypher, "some") if edge[4]} == set(allowed[1:])
+    assert "limited to candidate items" in cli("score", "-m", "katz", "--name", "some").err
     assert graphrec.recommend(user, graph=loaded, live=True)["item"][0] == unrated[0]
 
 
@@ -127,6 +129,7 @@ def test_bad_segments_change_nothing(loaded, cypher, cli, tmp_path):
         assert message in cli("score", "-m", "katz", "--users-query", "q.cypher").err
     for options, message in {
         ("--user", "nobody"): "No user has the id 'nobody'",
+        ("--items-query", "MATCH (i:Item) RETURN i" + " " * 300): "Save the query in a file",
         ("--label", "New Membr"): "Did you mean 'New Member'",
         ("--user", USERS[0], "--set", "k=2"): "another --name",
         ("--user", USERS[0], "--label", "New Member"): "one way only",

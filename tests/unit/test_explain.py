@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
+import openpyxl
 import pandas as pd
 import pytest
 from pytest import approx
@@ -61,7 +62,7 @@ def test_the_tree_reads_as_sentences(diamond):
     assert explanation_tree(
         graphrec.explain("a", "x", graph=diamond, like_threshold=3, **PLAIN)
     ).splitlines() == [
-        "item x, for AAA: score 0.12 by ks_pnnn",
+        "x, for AAA: score 0.12 by ks_pnnn",
         "It is 1st in your list.",
         "",
         "   92% ├─ you trust BBB",
@@ -70,6 +71,21 @@ def test_the_tree_reads_as_sentences(diamond):
         "  8.3% └─ you trust CCC, who trusts DDD, who rated it 5",
         "",
         "Over all paths, most comes from BBB 83%, DDD 17%.",
+    ]
+
+
+def test_a_walk_that_doubles_back_stands_under_its_straight_path():
+    graph = graph_of("a>b b>c", [("b", "7", 4)])
+    report = graphrec.explain(
+        "a", "7", graph=graph, method="ks_pnnn", parameters={"alpha": 0.5, "depth": 3, "direction": "both"}
+    )
+    heading, _, _, *tree = explanation_tree(report).splitlines()
+    assert heading.startswith("item 7, for AAA")
+    assert [line.split("─ ")[1] for line in tree] == [
+        "you trust BBB, who rated it 4",
+        "directly",
+        "with a detour by you",
+        "with a detour by CCC",
     ]
 
 
@@ -176,8 +192,25 @@ def test_exports_hold_the_same_rows_in_each_format(hostile, monkeypatch):
         titles = [row["title"] for row in csv.DictReader(file)]
     assert titles == [f"'{title}" if title[0] in "=@" else title for title in HOSTILE]
 
+    graphrec.export_lists("a.xlsx", graph=hostile, method="katz")
+    header, *rows = openpyxl.load_workbook("a.xlsx").active.rows
+    assert [cell.value for cell in header] == list(expected[0])
+    assert [(row[3].value, row[3].data_type) for row in rows] == [
+        (title.replace("\x1b", "\\x1b"), "s") for title in HOSTILE
+    ]
+
     graphrec.export_neighbours("n.parquet", graph=hostile, method="katz")
     assert set(pd.read_parquet("n.parquet")["neighbour"]) == {"b"}
+
+
+def test_a_sheet_keeps_long_ids_and_refuses_too_many_rows(monkeypatch):
+    graph = graphrec.from_frames(pd.DataFrame({"user": [2**53 + 1, 7], "item": ["x", "y"]}))
+    graphrec.export_lists("a.xlsx", graph=graph, method="popular")
+    sheet = openpyxl.load_workbook("a.xlsx").active
+    assert [row[0] for row in sheet.values] == ["user", 7, str(2**53 + 1)]
+    monkeypatch.setattr("graphrec.datasets.writing.SHEET_ROWS", 2)
+    with pytest.raises(graphrec.GraphrecError, match="holds 2 rows"):
+        graphrec.export_lists("a.xlsx", graph=graph, method="popular")
 
 
 def test_graphml_keeps_text_and_reads_back_as_a_graph(hostile):
@@ -215,6 +248,7 @@ def test_wrong_requests_name_their_cause(diamond):
         (lambda: graphrec.paths("a", "b", graph=diamond, method="popular"), "compares no people"),
         (lambda: graphrec.export_neighbours("n.csv", graph=diamond, method="ease"), "compares no people"),
         (lambda: graphrec.explain("A", "x", graph=diamond), "Did you mean the id 'a'"),
+        (lambda: graphrec.recommend("a", graph=nx.DiGraph()), "Pass graphrec.from_networkx"),
         (lambda: graphrec.export_lists("a.xls", graph=diamond), r"\.csv or \.jsonl"),
     ):
         with pytest.raises(graphrec.GraphrecError, match=message):

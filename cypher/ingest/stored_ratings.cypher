@@ -1,13 +1,15 @@
 // Locks these users against other loads, and returns their ratings. NaN means no value.
+// The target's id is tested after a WITH, or the planner may scan its index once for each user.
 // :param {sources: []}
 UNWIND range(0, size($sources) - 1) AS row
 MATCH (u:User {id: $sources[row]})
 SET u.id = $sources[row]
 WITH row, u
 MATCH (u)-[r:RATED]->(i:Item)
-WHERE i.id IS :: STRING NOT NULL
+WITH row, r, i.id AS target
+WHERE target IS :: STRING NOT NULL
 RETURN collect(row) AS rows,
-       collect(i.id) AS targets,
+       collect(target) AS targets,
        collect(elementId(r)) AS edges,
        collect(coalesce(toFloatOrNull(r.rating), NaN)) AS values,
        collect(coalesce(toFloatOrNull(r.time), NaN)) AS times

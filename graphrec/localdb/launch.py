@@ -35,6 +35,16 @@ _FLAGS = (
     "-XX:-UsePerfData",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",  # The jars are checked against their sums instead.
+    "-XX:+IgnoreUnrecognizedVMOptions",  # Only Linux has the next one.
+    "-XX:+UseTransparentHugePages",
+    # Left alone, the optimising compiler takes a quarter of a first run's CPU, and its code is no faster.
+    "-XX:MaxInlineLevel=6",
+    "-XX:InlineSmallCode=1000",
+    "-XX:FreqInlineSize=150",
+    "-XX:Tier4InvocationThreshold=30000",
+    "-XX:Tier4MinInvocationThreshold=4000",
+    "-XX:Tier4CompileThreshold=60000",
+    "-XX:Tier4BackEdgeThreshold=200000",
 )
 
 
@@ -42,7 +52,9 @@ def java_arguments(release: Release, plugins: Sequence[Path] = ()) -> list[str]:
     """Java's flags and class path for one of Neo4j's programs, which are downloaded if need be."""
     heap = heap_megabytes()
     class_path = os.pathsep.join(map(str, [*server_jars(release), *plugins]))
-    return [*_FLAGS, f"-Xmx{heap}m", f"-Xms{min(heap, 2048)}m", "-cp", class_path]
+    # A small young generation is reused, where a large one keeps touching new memory.
+    sizes = (f"-Xmx{heap}m", f"-Xms{min(heap, 2048)}m", f"-Xmn{min(heap // 3, 512)}m")
+    return [*_FLAGS, *sizes, "-cp", class_path]
 
 
 def launch(folder: Folder) -> int:

@@ -36,6 +36,7 @@ def _option(
 
 _OPTIONS = [
     _option("skip_bad_rows", bool, None, "Leave out rows that cannot be read, instead of stopping."),
+    _option("ignore_case", bool, None, "Join ids that differ only in letter case or Unicode form."),
     _option(
         "ratings_columns",
         str | None,

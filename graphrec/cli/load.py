@@ -46,6 +46,6 @@ def load(
         except KeyboardInterrupt:
             say("Interrupted. Part of the data may be loaded. Run the command again to finish.")
             raise
-    show_record(asdict(report), output)
-    if output is Format.TABLE:
-        say("Next: graphrec score" if report.created or report.replaced else "Nothing was added or replaced.")
+    show_record(report.describe() if output is Format.TABLE else asdict(report), output)
+    if output is Format.TABLE and (report.created or report.replaced):
+        say("Next: graphrec score")

@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 from itertools import product
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from graphrec.datasets.spellings import folded
 from graphrec.datasets.tables import Checked
 from graphrec.errors import GraphrecError
 from graphrec.progress import log
@@ -33,6 +32,8 @@ def check_trust(ratings: Checked, trust: Checked) -> None:
     known = trusters.append(trustees)
     if _share(raters, known) == 0:
         message, respelt = describe_strangers(trust.source, known.tolist(), ratings.source, raters.tolist())
+        if set(folded(raters)) & set(folded(known)):
+            raise GraphrecError(f"{message} If letter case does not matter, pass --ignore-case.")
         if respelt:
             raise GraphrecError(f"{message} If they are different people, load the files one at a time.")
         log.warning(message)
@@ -42,17 +43,6 @@ def check_items(ratings: Checked, items: Checked) -> None:
     rated, described = (pd.Index(table.frame["item"].unique()) for table in (ratings, items))
     if len(rated) and len(described) and _share(described, rated) == 0:
         log.warning(describe_strangers(items.source, described.tolist(), ratings.source, rated.tolist())[0])
-
-
-def check_lookalikes(kind: str, ids: "pd.Index[str]") -> None:
-    """Warn of ids that a person would take for one. They stay apart, since ids are kept as written."""
-    plain = pc.utf8_lower(pc.utf8_normalize(pa.array(ids), "NFKD")).to_pandas()
-    if (repeated := plain.duplicated()).any():
-        one, other = ids[(plain == plain[repeated].iloc[0]).to_numpy()][:2]
-        log.warning(
-            f"The {kind} ids {one!a} and {other!a} differ only in letter case or in how a letter is encoded. "
-            f"They are two {kind}s: spell them alike if they are one."
-        )
 
 
 def describe_strangers(

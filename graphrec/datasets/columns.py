@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from graphrec.datasets.grid import Cells, Grid, filled, matches
 from graphrec.datasets.header import NUMBER, listed, refuse_other_kind, split_header
-from graphrec.datasets.kinds import ITEMS, RATINGS, Kind, key, property_name
+from graphrec.datasets.kinds import ITEMS, RATINGS, Kind, key, names_a_rater, property_name
 from graphrec.errors import GraphrecError, UsageError, did_you_mean
 from graphrec.progress import log
 
@@ -17,14 +18,23 @@ _LEFT_OUT = ("-", "")
 
 @dataclass(frozen=True)
 class Table:
-    """The rows of data. `positions` gives each column that is read, and `header` the file's own names."""
+    """The rows of data. `positions` gives each column that is read, and `header` the file's own names.
+
+    A row with more fields than `width` is bad.
+    """
 
     grid: Grid
     positions: dict[str, int]
     header: list[str] | None
+    width: int | None = None
 
     def __getitem__(self, column: str) -> Cells:
         return self.grid.columns[self.positions[column]]
+
+    def without(self, rows: list[int]) -> Self:
+        keep = np.ones(len(self.grid), bool)
+        keep[rows] = False
+        return replace(self, grid=self.grid.keep(keep))
 
 
 def name_columns(grid: Grid, kind: Kind, asked: str | None, has_header: bool | None) -> Table:
@@ -36,10 +46,13 @@ def name_columns(grid: Grid, kind: Kind, asked: str | None, has_header: bool | N
     if not len(grid):
         return Table(grid, {}, header)
     if header is None or in_order or (has_header and not by_name and not kind.fits(header)):
-        positions = _by_order(grid, kind, in_order)
-        return Table(grid, {name: n for name, n in positions.items() if by_name.get(name) != ""}, header)
-    _reject_wider(grid, max((n + 1 for n, name in enumerate(header) if name), default=0))
-    return Table(grid, _by_header(grid, kind, header, by_name), header)
+        positions, width = _by_order(grid, kind, in_order)
+        positions = {name: n for name, n in positions.items() if by_name.get(name) != ""}
+        if not in_order:
+            log.info(f"{grid.source}: the columns were read in order, as {', '.join(positions)}.")
+        return Table(grid, positions, header, width)
+    width = max((n + 1 for n, name in enumerate(header) if name), default=0)
+    return Table(grid, _by_header(grid, kind, header, by_name), header, width)
 
 
 def _parse_option(kind: Kind, asked: str | None) -> tuple[list[str], dict[str, str]]:
@@ -74,7 +87,8 @@ def _without_blanks(grid: Grid) -> Grid:
     return replace(grid, columns=grid.columns[margin:], widths=widths).keep(np.logical_or.reduce(used))
 
 
-def _by_order(grid: Grid, kind: Kind, in_order: list[str]) -> dict[str, int]:
+def _by_order(grid: Grid, kind: Kind, in_order: list[str]) -> tuple[dict[str, int], int | None]:
+    """The positions, and how many fields a row may have."""
     reach = np.zeros(len(grid), np.int16)
     for n, cells in enumerate(grid.columns):
         reach[filled(cells)] = n + 1
@@ -94,41 +108,42 @@ def _by_order(grid: Grid, kind: Kind, in_order: list[str]) -> dict[str, int]:
             )
         if kind is RATINGS and grid.widths is not None:  # A stray decimal comma must not make a time.
             names = names[: max(2, usual, int(np.bincount(grid.widths).argmax()))]
-        _reject_wider(grid, len(names))
-    return {name: n for n, name in enumerate(names[:widest]) if name not in _LEFT_OUT}
-
-
-def _reject_wider(grid: Grid, width: int) -> None:
-    wider = [filled(cells) for cells in grid.columns[width:]]
-    if grid.widths is not None:
-        wider.append(grid.widths > len(grid.columns))
-    if wider:
-        reason = f"it has more than {width} fields (a field that holds the delimiter needs quotes)"
-        grid.reject(np.logical_or.reduce(wider), reason)
+    positions = {name: n for n, name in enumerate(names[:widest]) if name not in _LEFT_OUT}
+    return positions, None if in_order else len(names)
 
 
 def _by_header(grid: Grid, kind: Kind, header: list[str], by_name: dict[str, str]) -> dict[str, int]:
     chosen = {column: _position(grid, header, name) for column, name in by_name.items()}
     found = kind.recognise(header, chosen)
     missing = [column for column in kind.ids if column not in found]
-    if missing or (kind is ITEMS and not by_name and "title" not in found and RATINGS.fits(header)):
+    others = [n for n, name in enumerate(header) if name and n not in found.values()]
+    if missing or (kind is ITEMS and not by_name and "title" not in found and names_a_rater(header)):
         refuse_other_kind(grid, kind, header)
+        example = by_name | dict(
+            zip(missing, [*(header[n] for n in others), "COLUMN", "COLUMN"], strict=False)
+        )
         raise GraphrecError(
             f"{grid.source} has no column that graphrec knows as {' or '.join(missing)}. Its columns are "
-            f"{listed(header)}. Name them: {kind.option} {','.join(f'{name}=COLUMN' for name in missing)}"
+            f"{listed(header)}. Say which it is, as in {kind.naming(example)}"
         )
-    others = [n for n, name in enumerate(header) if name and n not in found.values()]
     if kind.value and kind.value not in found:
-        _refuse_unnamed_value(grid, kind, header, others)
+        _refuse_unnamed_value(grid, kind, header, others, by_name)
     positions = {column: n for column, n in found.items() if n >= 0}
     spelt = [property_name(name) for name in header]
     for n in [*positions.values(), *(others if kind is ITEMS else [])]:
         if spelt.count(spelt[n]) > 1:
             raise GraphrecError(f"{grid.source} has two columns called {header[n]!r}. Rename or remove one.")
+    notes = [
+        f"{header[n]!r} is the {column}"
+        for column, n in positions.items()
+        if column not in by_name and not key(header[n]).startswith(column)
+    ]
     if kind is ITEMS:
         positions |= {f"file_{spelt[n]}" if spelt[n] in found else spelt[n]: n for n in others}
     elif others:
-        log.info(f"{grid.source}: columns not read: {listed([header[n] for n in others])}.")
+        notes.append(f"not read: {listed([header[n] for n in others])}")
+    if notes:
+        log.info(f"{grid.source}: {'; '.join(notes)}.")
     return positions
 
 
@@ -141,15 +156,18 @@ def _position(grid: Grid, header: list[str], name: str) -> int:
     return -1 if not name else header.index(name) if name in header else keys.index(key(name))
 
 
-def _refuse_unnamed_value(grid: Grid, kind: Kind, header: list[str], others: list[int]) -> None:
+def _refuse_unnamed_value(
+    grid: Grid, kind: Kind, header: list[str], others: list[int], by_name: dict[str, str]
+) -> None:
     """Leaving out a rating or a weight would turn dislikes into likes, and distrust into trust."""
+    value = str(kind.value)
     for n in others:
         sample = grid.columns[n].drop_null()[:1000].cast("large_string")
         numeric = len(sample) > 0 and matches(sample, NUMBER).mean() > 0.8
         name = key(header[n])
         if numeric and not _NOT_VALUES.fullmatch(name) and name not in RATINGS.spellings["time"]:
             raise GraphrecError(
-                f"{grid.source} has a column of numbers, {header[n]!r}. If it is the {kind.value}, pass "
-                f"{kind.option} '{kind.value}={header[n]}'. If there is no {kind.value}, pass "
-                f"{kind.option} {kind.value}="
+                f"{grid.source} has a column of numbers, {header[n]!r}. If it is the {value}, pass "
+                f"{kind.naming(by_name | {value: header[n]})} and, if there is no {value}, pass "
+                f"{kind.naming(by_name | {value: ''})}"
             )

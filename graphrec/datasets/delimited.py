@@ -134,8 +134,9 @@ def _check_quotes(text: str, delimiter: str, faults: Faults) -> tuple[str, bool]
             return text, False
         kept.append(text[start : max(start, text.rfind("\n", start, match.end()) + 1)])
         line += kept[-1].count("\n")
-        faults.add_one(line, "a field starts with a quote and does not end with one")
         start = end if (end := text.find("\n", match.end())) >= 0 else len(text)
+        row = text[text.rfind("\n", 0, start) + 1 : start]
+        faults.add_one(line, "a field starts with a quote and does not end with one", row)
     return "".join([*kept, text[start:]]), True
 
 

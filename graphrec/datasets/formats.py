@@ -18,6 +18,7 @@ from graphrec.datasets import limits
 from graphrec.datasets.grid import Cells, Faults, Grid, check_width, tidy
 from graphrec.datasets.kinds import Kind
 from graphrec.datasets.options import FileOptions
+from graphrec.datasets.sheets import choose_sheet
 from graphrec.datasets.unpack import File
 from graphrec.errors import GraphrecError
 
@@ -146,7 +147,7 @@ def _json_lines(source: str, text: str) -> Grid:
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
-            faults.add_one(number, "it is not one whole JSON object")
+            faults.add_one(number, "it is not one whole JSON object", line)
         elif record:
             if not record.keys() <= columns.keys():
                 check_width(source, len(record.keys() | columns.keys()))
@@ -162,26 +163,23 @@ def _json_lines(source: str, text: str) -> Grid:
 
 
 def _workbook(file: File, kind: Kind) -> Grid:
-    """The sheet named after the kind, else the first with a header that fits, else the first in use."""
     import openpyxl
 
     try:
         with warnings.catch_warnings(action="ignore"):  # It remarks on styles and extensions that it drops.
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-            tops = {sheet: list(islice(_rows(sheet), limits.HEADER_ROWS)) for sheet in book.worksheets}
-            used = [sheet for sheet, top in tops.items() if top]
-            named = [s for s in used if s.title.strip().lower().rstrip("s") == kind.name.rstrip("s")]
-            fitting = [s for s in used if any(kind.fits(list(map(str, row))) for _, row in tops[s])]
-            candidates = named or fitting or used or book.worksheets
-            rows = dict(_rows(candidates[0]))
+            tops = {
+                sheet.title: top
+                for sheet in book.worksheets
+                if (top := [list(map(str, row)) for _, row in islice(_rows(sheet), limits.HEADER_ROWS)])
+            }
+            title = choose_sheet(file.name, tops, kind) if tops else None
+            rows = dict(_rows(book[title])) if title else {}
+    except GraphrecError:
+        raise
     except Exception as error:  # openpyxl lets the errors of zipfile and of XML parsers through.
         raise GraphrecError(f"Cannot read {file.name} as a workbook: {error}. Save it again.") from None
-    source = f"{file.name}, sheet {candidates[0].title!r}" if len(used) > 1 else file.name
-    if len(candidates) > 1 and used:
-        raise GraphrecError(
-            f"{file.name} has several sheets that could hold the {kind.name}: "
-            f"{', '.join(sheet.title for sheet in candidates)}. Rename the one to read to {kind.name!r}."
-        )
+    source = f"{file.name}, sheet {title!r}" if len(tops) > 1 else file.name
     check_width(source, max(map(len, rows.values()), default=0))
     return Grid(source, list(map(_texts, zip_longest(*rows.values()))), np.array(list(rows)), unit="row")
 

@@ -31,8 +31,8 @@ class Faults:
         for position, line in enumerate(lines[:_SHOWN].tolist()):
             self._reasons.setdefault(line, reason(position))
 
-    def add_one(self, line: int, reason: str) -> None:
-        self.add(np.array([line]), lambda _: reason)
+    def add_one(self, line: int, reason: str, text: str) -> None:
+        self.add(np.array([line]), lambda _: f"{reason}. The row: {quoted_row([text])}")
 
     def lines(self) -> Ints:
         return np.unique(np.concatenate([np.empty(0, np.int64), *self._lines]))
@@ -68,7 +68,7 @@ class Grid:
         return f"{self.source}, {self.unit} {line}"
 
     def row(self, position: int) -> list[str]:
-        return [str(column[position].as_py() or "") for column in self.columns]
+        return [cells.slice(position, 1).cast(pa.large_string())[0].as_py() or "" for cells in self.columns]
 
     def keep(self, rows: Bools | slice) -> Self:
         if not isinstance(rows, slice) and rows.all():
@@ -85,16 +85,22 @@ class Grid:
     def reject(self, rows: Bools, reason: str, cells: Cells = None) -> None:
         """Note bad rows. With `cells`, each row's value is put in place of `{}` in the reason."""
         bad = np.flatnonzero(rows)
-        self.faults.add(
-            self.lines[bad],
-            lambda n: reason if cells is None else reason.replace("{}", quoted(cells[bad[n]].as_py()), 1),
-        )
+
+        def describe(n: int) -> str:
+            cause = reason if cells is None else reason.replace("{}", quoted(cells[bad[n]].as_py()), 1)
+            return f"{cause}. The row: {quoted_row(self.row(bad[n]))}"
+
+        self.faults.add(self.lines[bad], describe)
 
 
-def quoted(value: object) -> str:
+def quoted(value: object, width: int = 60) -> str:
     """A value as it is shown in a message."""
     text = str(value)
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+    return repr(text if len(text) <= width else f"{text[: width - 3]}...")
+
+
+def quoted_row(row: list[str]) -> str:
+    return quoted(" | ".join(row).rstrip(" |"), 100)
 
 
 def flags(mask: Cells) -> Bools:

@@ -111,11 +111,11 @@ def _is_unknown_header(grid: Grid, kind: Kind, in_order: Collection[str], has_he
 
 
 def _doubt(grid: Grid, kind: Kind, first: list[str]) -> GraphrecError:
-    example = ",".join(f"{column}={name}" for column, name in zip(kind.aliases, first, strict=False) if name)
+    example = {column: name for column, name in zip(kind.aliases, first, strict=False) if name}
     return GraphrecError(
         f"{grid.where(grid.lines[0])} may be a header, or may be data: "
-        f"{quoted(listed(first))}. Name the columns, as in {kind.option} {example[:200]!r}, "
-        "or pass --no-header if that row is data."
+        f"{quoted(listed(first))}. Pass --no-header if it is data, or else name the columns, "
+        f"as in {kind.naming(example)}"
     )
 
 

@@ -1,6 +1,7 @@
 """The three kinds of table, and the names that their columns usually go by."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,21 +11,44 @@ _ITEM = (
     "item product movie book artist film song track article game sku asin isbn business place content iid i"
 )
 _COUNT = "count plays playcount listens quantity qty purchases clicks views frequency weight"
-_SUFFIXES = ("", "id", "ids", "no", "number", "key", "code", "name")
+_SUFFIXES = (
+    "",
+    "id",
+    "ids",
+    "no",
+    "number",
+    "key",
+    "code",
+    "name",
+    "title",
+    "email",
+    "emailaddress",
+    "login",
+)
+_LAST_RESORTS = dict.fromkeys(("user", "truster"), ("email", "emailaddress"))
 
 
 @dataclass(frozen=True, eq=False)
 class Kind:
-    """`aliases` lists the names of each column, best first. Columns are in the order of a bare file."""
+    """`aliases` lists the names of each column, best first. Columns are in the order of a bare file.
+
+    `sheets` are the words by which a workbook's sheet says that it holds this kind.
+    """
 
     name: str
     aliases: Mapping[str, str]
     ids: tuple[str, ...]
+    sheets: str
     value: str | None = None
 
     @property
     def option(self) -> str:
         return f"--{self.name}-columns"
+
+    def naming(self, columns: Mapping[str, str]) -> str:
+        """The option that names these columns of a header, ready to paste into a shell."""
+        pairs = ",".join(f"{column}={name[:200].replace(',', '')}" for column, name in columns.items())
+        return f"{self.option} {shlex.quote(pairs)}"
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
@@ -34,6 +58,7 @@ class Kind:
                 for suffix in (_SUFFIXES if column in self.ids else ("",))
                 for alias in aliases.split()
             ]
+            + list(_LAST_RESORTS.get(column, ()))
             for column, aliases in self.aliases.items()
         }
 
@@ -61,6 +86,11 @@ def property_name(name: str) -> str:
     return "_".join(re.sub(r":(token|float)(_seq)?$", "", name.strip().lower()).split())
 
 
+def words(text: str) -> set[str]:
+    """The words of a label, in lower case and without a plural's s. Numbers are not words."""
+    return {word.removesuffix("s") for word in re.findall(r"\w+", text.lower()) if not word.isdecimal()}
+
+
 def is_count(name: str) -> bool:
     return key(name) in _COUNT.split()
 
@@ -75,6 +105,7 @@ RATINGS = Kind(
         "reviewtime reviewdate ratingdate daterated ratedon eventtime orderdate purchasedate when",
     },
     ids=("user", "item"),
+    sheets="ratings reviews stars likes purchases orders plays",
     value="rating",
 )
 TRUST = Kind(
@@ -87,6 +118,7 @@ TRUST = Kind(
         "weight": "weight trust trustvalue trustlevel trustrating strength value score rating sign",
     },
     ids=("truster", "trustee"),
+    sheets="trust follows followers following friends friendships connections network",
     value="weight",
 )
 ITEMS = Kind(
@@ -96,5 +128,13 @@ ITEMS = Kind(
         "title": "title name movietitle booktitle itemtitle itemname producttitle productname label",
     },
     ids=("item",),
+    sheets="items products catalog catalogue books movies films songs tracks artists articles games",
 )
 KINDS = (RATINGS, TRUST, ITEMS)
+ID_OF = {"user": "user", "truster": "user", "trustee": "user", "item": "item"}
+"""Whose ids each column holds."""
+
+
+def names_a_rater(header: Sequence[str]) -> bool:
+    """Whether a header that fits items is one of ratings. An author or an address may describe an item."""
+    return RATINGS.fits([name for name in header if key(name) not in ("author", *_LAST_RESORTS["user"])])

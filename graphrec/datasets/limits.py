@@ -14,3 +14,6 @@ LIST_ENTRIES = 1_000
 
 HEADER_ROWS = 30
 """How far down a header is looked for."""
+
+FOOT_ROWS = 10
+"""How far up from the end rows of totals are looked for."""

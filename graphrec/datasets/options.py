@@ -12,7 +12,8 @@ class FileOptions:
     Columns are named from a header, as in `"user=customer,item=sku"`, or in order, as in
     `"user,item,-,rating"`. `header` settles whether a first row without known names is a header.
     `scale` is the lowest and the highest rating allowed. `list_separator` makes lists of the item details
-    that hold it, such as `Comedy|Drama`.
+    that hold it, such as `Comedy|Drama`. `ignore_case` joins ids that differ only in letter case or
+    Unicode form, under their commonest spelling.
     """
 
     ratings_columns: str | None = None
@@ -26,6 +27,7 @@ class FileOptions:
     scale: tuple[float, float] | None = None
     list_separator: str | None = None
     skip_bad_rows: bool = False
+    ignore_case: bool = False
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
-from graphrec.datasets.agreement import check_items, check_lookalikes, check_trust
+from graphrec.datasets.agreement import check_items, check_trust
 from graphrec.datasets.dataset import Dataset
 from graphrec.datasets.kinds import ITEMS, RATINGS, TRUST, Kind
 from graphrec.datasets.options import FileOptions
-from graphrec.datasets.tables import Checked, Source, read_table
+from graphrec.datasets.spellings import settle_spellings
+from graphrec.datasets.tables import Source, check_rows, open_table, without_repeats
+from graphrec.datasets.totals import without_totals
 
 
 def read_files(
@@ -16,29 +18,27 @@ def read_files(
     options: FileOptions | None = None,
 ) -> Dataset:
     """Read and check the given paths or frames."""
-    sources = {RATINGS: ratings, TRUST: trust, ITEMS: items}
-    return combine(
-        {
-            kind: read_table(source, kind, options or FileOptions())
-            for kind, source in sources.items()
-            if source is not None
-        }
-    )
+    given = {RATINGS: ratings, TRUST: trust, ITEMS: items}
+    sources = {kind: source for kind, source in given.items() if source is not None}
+    return read_tables(sources, dict.fromkeys(sources, options or FileOptions()))
 
 
-def combine(tables: Mapping[Kind, Checked], like_threshold: float | None = None) -> Dataset:
-    """One data set of checked tables, if they belong together."""
+def read_tables(
+    sources: Mapping[Kind, Source], options: Mapping[Kind, FileOptions], like_threshold: float | None = None
+) -> Dataset:
+    """One data set of these tables, if each is sound and they belong together."""
+    opened = without_totals({kind: open_table(sources[kind], kind, options[kind]) for kind in sources})
+    tables = {kind: check_rows(opened.pop(kind), kind, options[kind]) for kind in sources}
+    tables = settle_spellings(tables, join=any(each.ignore_case for each in options.values()))
+    tables = {kind: without_repeats(table, kind) for kind, table in tables.items()}
     if RATINGS in tables and TRUST in tables:
         check_trust(tables[RATINGS], tables[TRUST])
     if RATINGS in tables and ITEMS in tables:
         check_items(tables[RATINGS], tables[ITEMS])
-    data = Dataset(
+    return Dataset(
         **{kind.name: table.frame for kind, table in tables.items()},
         like_threshold=like_threshold,
         rejected=sum(table.rejected for table in tables.values()),
         repeats=sum(table.repeats for table in tables.values()),
         self_trust=sum(table.self_trust for table in tables.values()),
     )
-    check_lookalikes("user", data.user_ids)
-    check_lookalikes("item", data.item_ids)
-    return data

@@ -1,5 +1,6 @@
 """Reads a public data set as its recipe in `loaders/` describes it."""
 
+import shlex
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,8 +11,7 @@ from typing import Any
 from graphrec.datasets.dataset import Dataset
 from graphrec.datasets.kinds import KINDS, Kind
 from graphrec.datasets.options import FileOptions
-from graphrec.datasets.reading import combine
-from graphrec.datasets.tables import read_table
+from graphrec.datasets.reading import read_tables
 from graphrec.datasets.unpack import File, contents, read_file
 from graphrec.errors import GraphrecError, UsageError, did_you_mean
 from graphrec.progress import log
@@ -54,8 +54,9 @@ def find_recipe(name: str | Path) -> Recipe:
     path, known = Path(name), recipe_names()
     if path.suffix != ".toml":
         if str(name).lower() not in known:
-            hint = f" To load a file, write --ratings {name}." if path.suffix or path.exists() else ""
-            hint = hint or did_you_mean(str(name), known)
+            if path.suffix or path.exists():
+                raise UsageError(f"Say what the file holds, as in --ratings {shlex.quote(str(name))}")
+            hint = did_you_mean(str(name), known)
             raise UsageError(f"No recipe is called {str(name)!r}.{hint} The recipes are {', '.join(known)}.")
         path = LOADERS / f"{str(name).lower()}.toml"
     try:
@@ -80,12 +81,11 @@ def read_recipe(name: str | Path, from_dir: Path | str | None = None, skip_bad_r
     recipe = find_recipe(name)
     terms = (("", recipe.title), ("Terms: ", recipe.licence), ("Cite: ", recipe.citation))
     log.info("\n".join(label + text for label, text in terms if text))
+    options = {
+        kind: replace(part.options, skip_bad_rows=skip_bad_rows) for kind, part in recipe.parts.items()
+    }
     with _files(recipe, from_dir) as files:
-        tables = {
-            kind: read_table(files[kind], kind, replace(part.options, skip_bad_rows=skip_bad_rows))
-            for kind, part in recipe.parts.items()
-        }
-    return combine(tables, recipe.like_threshold)
+        return read_tables(files, options, recipe.like_threshold)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Checks one table's rows, and gives them as a frame with graphrec's column names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from graphrec.core.arrays import Bools
+from graphrec.core.arrays import Bools, Ints
 from graphrec.datasets import limits
 from graphrec.datasets.columns import Table, name_columns
 from graphrec.datasets.dataset import TEXT
@@ -33,41 +33,63 @@ class Checked:
     source: str
     frame: pd.DataFrame
     rejected: int
-    repeats: int
-    self_trust: int
+    repeats: int = 0
+    self_trust: int = 0
 
 
-def read_table(source: Source, kind: Kind, options: FileOptions) -> Checked:
-    """Read and check one table. Bad rows are an error, unless the options say to skip them."""
+def open_table(source: Source, kind: Kind, options: FileOptions) -> Table:
+    """The rows below the header, and which column is which."""
     with task(f"Reading the {kind.name}"):
-        grid = _grid(source, kind, options)
+        if isinstance(source, pd.DataFrame):
+            grid = frame_grid(source, kind.name)
+        else:
+            file = source if isinstance(source, File) else read_file(Path(source).expanduser())
+            grid = file_grid(only_table(file), kind, options)
         table = name_columns(grid, kind, getattr(options, f"{kind.name}_columns"), options.header)
-        grid = table.grid
-        if not len(grid) and isinstance(source, pd.DataFrame):
-            return Checked(grid.source, pd.DataFrame(columns=list(kind.ids), dtype=TEXT), 0, 0, 0)
+    if not len(table.grid) and not isinstance(source, pd.DataFrame):
+        _settle_faults(table.grid, skip=False)
+        raise GraphrecError(
+            f"{grid.source} is empty: it has no rows of data. Check that it is the right file."
+        )
+    return table
+
+
+def check_rows(table: Table, kind: Kind, options: FileOptions) -> Checked:
+    """Bad rows are an error, unless the options say to skip them."""
+    grid = table.grid
+    if not len(grid):
+        return Checked(grid.source, pd.DataFrame(columns=list(kind.ids), dtype=TEXT), 0)
+    with task(f"Checking the {kind.name}"):
+        if table.width is not None:
+            _reject_wider(grid, table.width)
         names = [*(name for name in kind.aliases if name in table.positions), *table.positions]
         columns = {name: _column(table, kind, name, options) for name in dict.fromkeys(names)}
         bad = _settle_faults(grid, options.skip_bad_rows)
         frame = pd.DataFrame(columns)[~np.isin(grid.lines, bad)]
-        loops = (
-            (frame["truster"] == frame["trustee"]).to_numpy(bool)
-            if kind is TRUST
-            else np.zeros(len(frame), bool)
-        )
-        frame = frame[~loops]
-        latest = _latest(frame, kind)
     if kind.value and kind.value in frame and (blank := int(frame[kind.value].isna().sum())):
         meaning = "a like" if kind is RATINGS else "trust of weight 1"
         log.warning(f"{grid.source}: a row without a {kind.value} counts as {meaning}. It has {blank:,}.")
-    frame = frame[latest].reset_index(drop=True)
-    return Checked(grid.source, frame, len(bad), int((~latest).sum()), int(loops.sum()))
+    return Checked(grid.source, frame, len(bad))
 
 
-def _grid(source: Source, kind: Kind, options: FileOptions) -> Grid:
-    if isinstance(source, pd.DataFrame):
-        return frame_grid(source, kind.name)
-    file = source if isinstance(source, File) else read_file(Path(source).expanduser())
-    return file_grid(only_table(file), kind, options)
+def without_repeats(table: Checked, kind: Kind) -> Checked:
+    """The table with one row for each pair or item, and with nobody who trusts themselves."""
+    frame = table.frame
+    if kind is TRUST:
+        frame = frame[frame["truster"] != frame["trustee"]]
+    kept = frame[_latest(frame, kind)].reset_index(drop=True)
+    return replace(
+        table, frame=kept, repeats=len(frame) - len(kept), self_trust=len(table.frame) - len(frame)
+    )
+
+
+def _reject_wider(grid: Grid, width: int) -> None:
+    wider = [filled(cells) for cells in grid.columns[width:]]
+    if grid.widths is not None:
+        wider.append(grid.widths > len(grid.columns))
+    if wider:
+        reason = f"it has more than {width} fields (a field that holds the delimiter needs quotes)"
+        grid.reject(np.logical_or.reduce(wider), reason)
 
 
 def _column(table: Table, kind: Kind, name: str, options: FileOptions) -> Any:
@@ -106,7 +128,7 @@ def _ids(grid: Grid, name: str, cells: Cells) -> Any:
     return pd.array(cells, dtype=TEXT)
 
 
-def _settle_faults(grid: Grid, skip: bool) -> Any:
+def _settle_faults(grid: Grid, skip: bool) -> Ints:
     """The lines to leave out."""
     bad = grid.faults.lines()
     summary = f"{len(bad):,} bad row{'s' * (len(bad) != 1)}"
@@ -114,10 +136,6 @@ def _settle_faults(grid: Grid, skip: bool) -> Any:
     if len(bad) and (none_left or not skip):
         step = "No row is left to use." if none_left else "Correct the rows, or pass --skip-bad-rows."
         raise GraphrecError(f"{grid.source} has {summary}:\n{grid.faults.describe(grid.where)}\n{step}")
-    if none_left:
-        raise GraphrecError(
-            f"{grid.source} is empty: it has no rows of data. Check that it is the right file."
-        )
     if len(bad):
         log.warning(f"Skipped {summary}:\n{grid.faults.describe(grid.where)}")
     return bad

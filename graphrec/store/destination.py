@@ -80,6 +80,11 @@ def knows_any_user(database: Database, ids: "pd.Index[str]") -> bool:
     return any(database.read("ingest/knows_user", ids=batch)[0]["known"] for batch in batches)
 
 
+def counts(database: Database, schema: Schema) -> dict[str, int]:
+    """The number of `users`, `items`, `ratings` and `trusts`, found without reading them."""
+    return database.read("ingest/counts", schema)[0].data()
+
+
 def ensure_constraints(database: Database) -> None:
     """Make ids unique. A graph that has a plain index on them keeps that, since Neo4j allows only one."""
     indexed = {_subject(index) for index in database.read("schema/indexes") if index["state"] == "ONLINE"}

@@ -10,7 +10,7 @@ from graphrec.datasets.agreement import describe_strangers
 from graphrec.datasets.dataset import Dataset
 from graphrec.datasets.options import FileOptions
 from graphrec.datasets.reading import read_files
-from graphrec.datasets.recipes import read_recipe
+from graphrec.datasets.recipes import read_recipe, recipe_names
 from graphrec.datasets.tables import Source
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.progress import log, task
@@ -19,6 +19,18 @@ from graphrec.store.connection import Database
 from graphrec.store.loaded import keep_like_threshold
 from graphrec.workflows.connect import connected
 from graphrec.workflows.offline import Edges, Nodes, import_offline, only_load
+
+_NOUNS = {
+    "users": "user",
+    "items": "item",
+    "ratings": "rating",
+    "trusts": "trust statement",
+    "rejected": "bad row",
+    "repeats": "repeated row",
+    "self_trust": "self-trust row",
+    "outdated": "outdated rating",
+    "replaced": "stored value",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,22 @@ class LoadReport:
     created: int = 0
     replaced: int = 0
     outdated: int = 0
+
+    def describe(self) -> dict[str, str]:
+        """The report in words, without the counts that are zero."""
+
+        def told(*names: str) -> str:
+            return _in_words({name: getattr(self, name) for name in names})
+
+        whole = self.created >= self.users + self.items + self.ratings + self.trusts
+        some = f"{self.created:,} of these; the graph had the rest" if self.created else "nothing new"
+        lines = {
+            "Read": told("users", "items", "ratings", "trusts"),
+            "Left out": told("rejected", "repeats", "self_trust", "outdated"),
+            "Added": "all that was read" if whole else some,
+            "Changed": told("replaced"),
+        }
+        return {label: text for label, text in lines.items() if text}
 
 
 def load(
@@ -71,7 +99,13 @@ def read_input(
 ) -> Dataset:
     """The checked data that the arguments of `load` name. No database is needed for that."""
     options = options or FileOptions()
-    if (source is None) == all(file is None for file in (ratings, trust, items)):
+    has_files = any(file is not None for file in (ratings, trust, items))
+    if has_files and isinstance(source, str) and source.lower() not in recipe_names():
+        raise UsageError(
+            f"The word {source!r} belongs to no option. Put quotes around a file or column name that has "
+            "spaces, and give each file its own --ratings, --trust or --items."
+        )
+    if (source is not None) == has_files:
         raise UsageError(
             "Name either files, with --ratings, --trust and --items, or one recipe, "
             "as in `graphrec load epinions`."
@@ -117,7 +151,13 @@ def _write(database: Database, data: Dataset) -> Counter[str]:
         tally += writer.write_edges(kind, frame)
     if data.like_threshold is not None:
         keep_like_threshold(database, data.like_threshold)
+    if sample.occupied:
+        _tell_of_surplus(database, data, destination.counts(database, schema))
     return tally
+
+
+def _in_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{n:,} {_NOUNS[name]}{'s' * (n != 1)}" for name, n in counts.items() if n > 0)
 
 
 def _details(frame: pd.DataFrame | None, id_property: str, mapped: dict[str, str]) -> pd.DataFrame | None:
@@ -134,6 +174,25 @@ def _details(frame: pd.DataFrame | None, id_property: str, mapped: dict[str, str
         name = details.columns[details.columns.duplicated()][0]
         raise GraphrecError(f"Two columns would be stored as the property {name!r}. Rename or remove one.")
     return details
+
+
+def _tell_of_surplus(database: Database, data: Dataset, stored: dict[str, int]) -> None:
+    """Corrected files leave behind what the earlier ones held. Only what these files could cover counts."""
+    needs = {
+        "users": (data.ratings, data.trust),
+        "items": (data.ratings, data.items),
+        "ratings": (data.ratings,),
+        "trusts": (data.trust,),
+    }
+    given = data.counts()
+    covered = [name for name, frames in needs.items() if all(frame is not None for frame in frames)]
+    if surplus := _in_words({name: stored[name] - given[name] for name in covered}):
+        reset = "graphrec db reset" + " --demo" * (database.local == "demo")
+        afresh = f"empty it with `{reset}` and load again" if database.local else "use an empty database"
+        log.info(
+            f"Besides what is in these files, the graph holds {surplus}, since a load deletes nothing. "
+            f"If the files should replace all that it holds, {afresh}."
+        )
 
 
 def _warn_of_strangers(database: Database, data: Dataset, stored: list[str]) -> None:

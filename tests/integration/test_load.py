@@ -103,6 +103,25 @@ def test_wrong_usage(cli, arguments):
     assert cli("load", *arguments).code == 2
 
 
+def test_a_stray_word_and_a_bare_file_are_named(cli):
+    assert "The word 'Email'" in cli("load", "--ratings", "r", "--ratings-columns", "user=Our", "Email").err
+    assert "--ratings 'Our Reviews.xlsx'" in cli("load", "Our Reviews.xlsx").err
+
+
+def test_the_report_is_in_words_and_tells_what_earlier_files_left(cli, database):
+    first = cli("load", *files(ratings="Ann,x,4\nANN,y,3\nANN,y,3\n", trust="b,Ann,1\n"))
+    assert first.out.splitlines() == [
+        "Read      3 users, 2 items, 2 ratings, 1 trust statement",
+        "Left out  1 repeated row",
+        "Added     all that was read",
+    ]
+    assert "Besides" not in cli("load", "--ratings", "ratings.csv").err
+    corrected = cli("load", *files(ratings="Ann,x,4\nAnn,y,3\n", trust="b,Ann,1\n"))
+    assert "1 of these" in corrected.out
+    assert "the graph holds 1 user, 1 rating," in corrected.err
+    assert "graphrec db reset" in corrected.err
+
+
 def test_trust_that_meets_nobody_in_the_graph_is_named(cli, database):
     cli("load", *files(ratings="u1,x,4\n"))
     assert "nearest match is '1' and 'u1'" in cli("load", *files(trust="1,2\n")).err

@@ -273,7 +273,10 @@ STARS = "".join(f"u{n},i{n % 7},{(3, 4, 4, 5, 1)[n % 5]}\n" for n in range(20))
         ("col1,col2\n1,2\n", "may be a header"),
         ("u1,i1,abc\nu2,i1,4\n", "line 1: the rating 'abc'"),
         ("1,2,3,4,5\n", "--ratings-columns"),
-        ("user,item,gefallen\na,b,1\n", "'rating=gefallen'"),
+        ("user,item,gefallen\na,b,1\n", "--ratings-columns rating=gefallen"),
+        ("user,item,wie gut\na,b,1\n", "--ratings-columns 'rating=wie gut'"),
+        ("Kunden Mail,item\n1,2\n", "--ratings-columns 'user=Kunden Mail,item=item'"),
+        ("user,item,rating\na,,4\nb,c,3\n", "the item is missing. The row: 'a |  | 4'"),
         ("item,rating\na,1\n", "no column that graphrec knows as user"),
         ("user,item,item\na,b,c\n", "two columns called 'item'"),
         ("truster,trustee\na,b\n", "swapped"),
@@ -344,8 +347,104 @@ def test_ids_spelt_in_two_ways_are_refused(rater, truster):
 def test_strangers_and_lookalikes_get_a_warning(caplog):
     both("maria,x,4\nbob,x,3\n", "marie,zed,1\n")
     assert "nearest match is 'marie' and 'maria'" in caplog.text
-    read("Zoe\u0308,x,4\nZo\u00eb,x,4\n")
-    assert "differ only in" in caplog.text
+    assert len(read("Zoe\u0308,x,4\nZo\u00eb,x,4\nann,x,4\nANN,x,4\n").user_ids) == 4
+    assert "2 user ids differ from another only in" in caplog.text
+    assert "--ignore-case" in caplog.text
+
+
+def test_ignoring_case_joins_ids_under_their_commonest_spelling_in_any_order():
+    ratings = ["ANN,Tent,1,10", "Ann,tent,5,20", "Zoe\u0308,Tent,3,5", "WEISS,Mat,2,5"]
+    trust = ["ann,Ann", "Zo\u00eb,Ann", "Weiß,Ann"]
+    for step in (1, -1):
+        files = (File("f", "\n".join(lines[::step]).encode()) for lines in (ratings, trust))
+        data = read_files(*files, options=FileOptions(ignore_case=True))
+        assert sorted(data.ratings[["user", "item", "rating"]].to_numpy().tolist()) == [
+            ["Ann", "Tent", 5],
+            ["Weiß", "Mat", 2],
+            ["Zo\u00eb", "Tent", 3],
+        ]
+        assert (len(data.user_ids), data.repeats, data.self_trust) == (3, 1, 1)
+    with pytest.raises(GraphrecError, match="pass --ignore-case"):
+        both("ann,x,4\n", "ANN,zed,1\n")
+
+
+REVIEWS = "user,item,rating\nann,Tent,4\nbob,Mat,5\ncy,Tent,2\n"
+NUMBERED = "user,item,rating\n1,2,4\n2,3,5\n3,2,2\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "clean", "foot"),
+    [
+        ("ratings", REVIEWS, "Total,,11"),
+        ("ratings", REVIEWS, "Grand Total,3,3.7"),
+        ("ratings", REVIEWS, ",,11"),
+        ("ratings", REVIEWS, ",TOTAL:,11"),
+        ("ratings", REVIEWS, "\nNumber of reviews,3,\nAverage rating,,4\nMin,,2\nMax,,5"),
+        ("ratings", REVIEWS, "Total,3,Average,3.7"),
+        ("ratings", REVIEWS.replace("bob", "Total"), "Total,,11"),
+        ("ratings", REVIEWS.replace("Mat", "Total"), "Total,3,11"),
+        ("ratings", REVIEWS.replace(",", ";"), "Gesamtergebnis;;3,7"),
+        ("ratings", NUMBERED, "Total général,2,4"),
+        ("ratings", NUMBERED.partition("\n")[2], "Sum,7,11"),
+        ("ratings", "date,user,item\n2024-03-15,a,x\n", "Totaal,1,1"),
+        ("trust", "follower,follows\nann,bob\nbob,cy\n", "Total,2"),
+        ("trust", "follower,follows\nann,1\nbob,2\n", "Count,2"),
+        ("items", "item,category,price\nTent,Camp,80\nMat,Camp,15\n", "Total,,95"),
+    ],
+)
+def test_totals_at_the_foot_are_left_out_with_one_line(kind, clean, foot, caplog):
+    caplog.set_level("INFO", "graphrec")
+    data = read(f"{clean}{foot}\n", kind)
+    assert (caplog.text.count("left out as totals"), data.rejected) == (1, 0)
+    pd.testing.assert_frame_equal(getattr(data, kind), getattr(read(clean, kind), kind))
+
+
+@pytest.mark.parametrize(
+    ("content", "warned"),
+    [
+        (REVIEWS + "Total,Tent,4\n", False),
+        (REVIEWS + "Max,7,4.5\n", False),
+        (REVIEWS + "Count Basie,7,4.5\n", False),
+        (REVIEWS + "Total,7,4\ndi,Mat,1\n", False),
+        (REVIEWS + "Total,7,4\nTotal,8,4\n", True),
+        (NUMBERED + "ann,2,1\nTotal,2,4\n", True),
+    ],
+)
+def test_data_that_resembles_totals_stays(content, warned, caplog):
+    assert len(rows(content)) == content.count("\n") - 1
+    assert ("was read as data" in caplog.text) == warned
+
+
+def test_an_id_that_another_file_has_is_not_a_total():
+    assert "Sum" in set(both(NUMBERED + "Sum,2,4\n", "1,Sum,1\n2,3,1\n").ratings["user"])
+    assert "Total" not in both(REVIEWS + "Total,3,11\n", "ann,bob,1\nTotal,1,1\n").user_ids
+    with pytest.raises(GraphrecError, match="the user is missing"):
+        read(REVIEWS + ",,4\n")
+
+
+@pytest.mark.parametrize(
+    ("titles", "details"),
+    [(("Sheet1", "Sheet2", "Sheet3"), "Shelf"), (("Book reviews", "Follows", "Books"), "Author")],
+)
+def test_one_workbook_holds_all_three_tables(titles, details, caplog):
+    caplog.set_level("INFO", "graphrec")
+    tables = (
+        [["Customer Email", "Book Title", "Stars"], ["a@x.org", "Emma", 4], ["Total", 1, 4]],
+        [["Email", "Follows"], ["b@x.org", "a@x.org"]],
+        [["Book", details], ["Emma", "Austen"]],
+    )
+    file = File("all.xlsx", workbook(**dict(zip(titles, tables, strict=True))))
+    data = read_files(file, file, file)
+    assert [frame.to_numpy().tolist() for frame in (data.ratings, data.trust, data.items)] == [
+        [["a@x.org", "Emma", 4]],
+        [["b@x.org", "a@x.org"]],
+        [["Emma", "Austen"]],
+    ]
+    assert "'Customer Email' is the user" in caplog.text
+
+
+def test_an_address_is_the_id_only_for_want_of_another():
+    assert rows("email,customer id,item\na@x.org,7,x\n") == [["7", "x"]]
 
 
 def test_swapped_files_without_headers():

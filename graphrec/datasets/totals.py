@@ -1,0 +1,106 @@
+"""Leaves out the rows of totals that spreadsheets have at their foot."""
+
+import re
+from collections.abc import Mapping
+
+import pyarrow.compute as pc
+
+from graphrec.datasets import limits
+from graphrec.datasets.columns import Table
+from graphrec.datasets.formats import as_text
+from graphrec.datasets.grid import Cells, filled, matches, quoted_row
+from graphrec.datasets.header import NUMBER
+from graphrec.datasets.kinds import ID_OF, Kind, words
+from graphrec.progress import log
+
+_TOTALS = words(
+    """total subtotal grandtotal sum average avg mean median count number summe gesamt gesamtsumme
+    gesamtergebnis ergebnis insgesamt durchschnitt mittelwert anzahl totaux somme moyenne nombre totale suma
+    promedio media recuento somma conteggio totais soma média contagem totaal eindtotaal som gemiddelde aantal
+    summa totalt medel antal gennemsnit razem ogółem średnia celkem yhteensä toplam итого всего среднее"""
+)
+_EXTREMES = words("min max minimum maximum")
+"""Min and Max are also people, so these count only in a row that lacks an id."""
+_COMPANIONS = words(
+    "grand sub overall of de all rows records users items reviews ratings follows links "
+    "général general geral generale complessivo"
+)
+_FIGURE = re.compile(r"[\W\d]*|\d[\d.,]* \w+")
+
+
+def without_totals(tables: Mapping[Kind, Table]) -> dict[Kind, Table]:
+    """The tables of one load. A row that may be data stays, with a warning if that is in doubt."""
+    feet = {kind: _foot(table, kind) for kind, table in tables.items()}
+    bodies = {kind: table.without(list(feet[kind])) for kind, table in tables.items()}
+    kept = {}
+    for kind, table in tables.items():
+        grid, foot, totals = table.grid, feet[kind], []
+        for n, label in sorted(foot.items()):
+            row = grid.row(n)
+            ids = {name: row[table.positions[name]] for name in kind.ids}
+            whole, again = all(ids.values()), list(foot.values()).count(label) > 1
+            known = any(key == label and (again or _recurs(key, name, bodies)) for name, key in ids.items())
+            unlike = _is_unlike(row, bool(label) and not known, bodies[kind], kind)
+            if unlike and not (known and whole):
+                totals.append(n)
+            elif whole and (unlike or not known):
+                log.warning(
+                    f"{grid.where(grid.lines[n])} was read as data: {quoted_row(row)}. "
+                    "If it is a row of totals, remove it."
+                )
+        if totals:
+            shown = ", ".join(quoted_row(grid.row(n)) for n in totals)
+            log.info(f"{grid.where(grid.lines[totals[0]])}: left out as totals: {shown}.")
+        kept[kind] = table.without(totals)
+    return kept
+
+
+def _foot(table: Table, kind: Kind) -> dict[int, str]:
+    """The last rows that hold figures after a label such as Total, or figures and no id, with the labels."""
+    foot, allowed = {}, _COMPANIONS | words(" ".join(table.header or ()))
+    for n in range(len(table.grid) - 1, 0, -1)[: limits.FOOT_ROWS]:
+        row = table.grid.row(n)
+        ids = [row[table.positions[name]] for name in kind.ids]
+        telling = _TOTALS if all(ids) else _TOTALS | _EXTREMES
+        cells = [cell[:100] for cell in row if cell]
+        labels = [cell for cell in cells if words(cell) & telling and words(cell) <= telling | allowed]
+        only_figures = all(cell in labels or _FIGURE.fullmatch(cell) for cell in cells)
+        if only_figures and (labels[:1] == cells[:1] or not any(ids)):
+            foot[n] = labels[0] if labels else ""
+        elif all(ids):
+            break
+    return foot
+
+
+def _is_unlike(row: list[str], labelled: bool, body: Table, kind: Kind) -> bool:
+    """Whether the row lacks an id, counts the rows above, or has a cell of a form that its column lacks.
+
+    What is missing counts only beside a label: otherwise the row is merely a bad one.
+    """
+    cells = {name: row[n] for name, n in body.positions.items()}
+    if labelled and not all(cells[name] for name in kind.ids):
+        return True
+    return any(
+        (name != kind.value and re.sub(r"[,.]| .*", "", cell) == str(len(body.grid)))
+        or not _has_form(as_text(body[name].unique()), cell)
+        for name, cell in cells.items()
+        if cell or labelled
+    )
+
+
+def _has_form(cells: Cells, cell: str) -> bool:
+    """The forms are nothing, text, and each pattern of digits."""
+    if not cell:
+        return bool(cells.null_count)
+    if re.fullmatch(NUMBER, cell[:100]):
+        return bool(matches(cells, re.sub(r"\d", r"\\d", re.escape(cell[:100]))).any())
+    return bool((filled(cells) & ~matches(cells, NUMBER)).any())
+
+
+def _recurs(key: str, column: str, bodies: Mapping[Kind, Table]) -> bool:
+    return any(
+        pc.index(as_text(body[name].unique()), key).as_py() >= 0
+        for kind, body in bodies.items()
+        for name in kind.ids
+        if len(body.grid) and ID_OF[name] == ID_OF[column]
+    )

@@ -19,7 +19,10 @@ MATCH (i:Item {id: itemId})
 MATCH (run:GraphrecRun {name: method})
 OPTIONAL MATCH (me)-[s:SIMILAR_TO]->(v:User)-[liked:RATED]->(i)
 WHERE s.method = method
-  AND coalesce(toFloatOrNull(liked.rating) >= run.like_threshold, true)
+  AND coalesce(
+    toFloatOrNull(liked.rating) >= run.like_threshold,
+    NOT EXISTS { (v)-[other:RATED]->(i) WHERE toFloatOrNull(other.rating) IS NOT NULL }
+  )
   AND NOT coalesce(toBooleanOrNull(v.private), false)
   AND NOT EXISTS { (me)-[:BLOCKS]->(v) }
   AND NOT EXISTS { (me)-[d:TRUSTS]->(v) WHERE toFloatOrNull(d.weight) <= 0 }

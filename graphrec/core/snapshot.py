@@ -91,12 +91,14 @@ class Snapshot:
         like_threshold: float | None = None,
         trust_scale: float | None = None,
     ) -> Self:
-        """Settle raw edges. Parallel edges give their maximum, and distrust overrides trust."""
+        """Settle raw edges. Parallel edges give their largest value, and distrust overrides trust."""
         user_count, item_count = len(users), len(items)
         pairs, values, times, weights = _gather(ratings, item_count)
         if like_threshold is None:
             like_threshold = default_like_threshold(values)
-        liked = is_like(values, like_threshold)
+        liked, bare = is_like(values, like_threshold), np.isnan(values)
+        if bare.any():  # A purchase is no like if its buyer then rated the item badly.
+            liked[bare] = ~np.isin(pairs[bare], np.setdiff1d(pairs[~liked], pairs[liked & ~bare]))
 
         links, strengths, _, type_weights = _gather(trust, user_count, loops=False)
         strengths = np.where(np.isnan(strengths), 1.0, strengths) * type_weights

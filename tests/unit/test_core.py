@@ -58,6 +58,16 @@ def test_parallel_edges_give_their_maximum_and_distrust_wins():
     assert snapshot.seen.nnz == 3
 
 
+def test_a_rating_settles_whether_a_purchase_is_a_like():
+    bought = Edges(np.arange(4), np.zeros(4, int), weight=2)
+    reviewed = Edges(np.array([0, 1, 2, 2]), np.zeros(4, int), np.array([1, 5, 1, 4.0]))
+    snapshot = Snapshot.build(
+        IdIndex("user", "abcd"), IdIndex("item", "x"), [bought, reviewed], like_threshold=3
+    )
+    assert snapshot.likes.toarray().ravel().tolist() == [0, 2, 2, 2]
+    assert snapshot.seen.nnz == 4
+
+
 @settings(derandomize=True, max_examples=200)
 @given(st.floats(1e-15, 1e15))
 def test_stored_scores_have_three_digits(score):

@@ -1,5 +1,6 @@
 """Writes a file so that it is whole, old or new, whatever happens meanwhile."""
 
+import glob
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from graphrec.errors import UsageError
+
+_DRAFT = ".graphrec-"
 
 
 def check_writable(path: Path) -> None:
@@ -19,6 +22,12 @@ def check_writable(path: Path) -> None:
         )
 
 
+def remove_drafts(path: Path) -> None:
+    """Delete the drafts of a file that killed processes left. A writer still at work then fails."""
+    for draft in path.parent.glob(f"{_DRAFT}*/{glob.escape(path.name)}"):
+        shutil.rmtree(draft.parent, ignore_errors=True)
+
+
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """A draft to write to, which takes the file's place, and its permissions, if the block succeeds.
@@ -27,7 +36,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """
     check_writable(path)
     target = path.resolve()
-    with TemporaryDirectory(prefix=".graphrec-", dir=target.parent) as folder:
+    with TemporaryDirectory(prefix=_DRAFT, dir=target.parent) as folder:
         draft = Path(folder, target.name)
         yield draft
         if private:

@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from graphrec.core.arrays import matrix
-from graphrec.core.files import replacing
+from graphrec.core.files import remove_drafts, replacing
 from graphrec.core.ids import IdIndex
 from graphrec.core.memo import Arrays, keepers
 from graphrec.core.snapshot import Snapshot
@@ -105,9 +105,11 @@ def snapshot_file(name: str) -> Path:
     return home() / "snapshots" / f"{name}.npz"
 
 
-def forget_snapshot(db: Database) -> None:
-    """Delete the file in which this database's graph is kept, if there is one."""
-    _file(db).unlink(missing_ok=True)
+def forget_snapshot(db: Database | str) -> None:
+    """Delete the kept graph of a database, or of the local one with this name."""
+    file = snapshot_file(db) if isinstance(db, str) else _file(db)
+    file.unlink(missing_ok=True)
+    remove_drafts(file)
 
 
 def _edge_count(db: Database) -> int:
@@ -170,5 +172,6 @@ def _save(file: Path, snapshot: Snapshot, about: dict[str, Any], derived: Arrays
             arrays[f"{name}_{part}"] = getattr(getattr(snapshot, name), part)
     with suppress(OSError):  # No answer depends on the file.
         file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        remove_drafts(file)
         with replacing(file, private=True) as draft:
             np.savez(draft, private=snapshot.private, hidden=snapshot.hidden, **arrays)

@@ -94,6 +94,6 @@ def local_server(demo: bool) -> LocalServer:
 
 def _forget_snapshot(server: LocalServer) -> None:
     """The cached copy of a graph must not outlive the graph."""
-    from graphrec.store.cache import snapshot_file
+    from graphrec.store.cache import forget_snapshot
 
-    snapshot_file(server.folder.name).unlink(missing_ok=True)
+    forget_snapshot(server.folder.name)

@@ -54,8 +54,12 @@ def test_reset_asks_first_and_takes_no_address(stopped, cli):
     assert stopped.files.store.exists()
     snapshot_file("main").parent.mkdir()
     snapshot_file("main").touch()
+    killed_midway = snapshot_file("main").parent / ".graphrec-left"
+    killed_midway.mkdir()
+    (killed_midway / snapshot_file("main").name).touch()
     assert cli("db", "reset", stdin="y\n").code == 0
-    assert (stopped.files.data.exists(), snapshot_file("main").exists()) == (False, False)
+    assert not stopped.files.data.exists()
+    assert not list(snapshot_file("main").parent.iterdir())
 
 
 def test_a_reused_pid_is_neither_believed_nor_signalled(stopped, cli):

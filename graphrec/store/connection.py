@@ -163,9 +163,9 @@ class Database:
         try:
             yield
         except exceptions.AuthError:
-            raise GraphrecError(
-                f"{where} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from None
+            unset = self.owns_driver and not self.address.password
+            step = "NEO4J_PASSWORD is not set" if unset else "Check NEO4J_USERNAME and NEO4J_PASSWORD"
+            raise GraphrecError(f"{where} refused the login. {step}.") from None
         except exceptions.DatabaseUnavailable as error:
             raise UnavailableError(f"{where} is not ready: {error.message} Try again shortly.") from error
         except exceptions.Neo4jError as error:

@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 
 from graphrec.datasets.dataset import TEXT
 from graphrec.datasets.formats import LIST_ENTRY, as_text
-from graphrec.datasets.grid import Cells, Grid, filled, flags, matches
+from graphrec.datasets.grid import Cells, Grid, filled, flags, matches, quoted
 from graphrec.datasets.numbers import read_numbers, without_nulls
 from graphrec.datasets.options import FileOptions
+from graphrec.progress import log
 
 # Narrower than what a rating may be, so that codes such as 007, 1E5 and 1,2 stay text.
 _AMOUNT = r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]\d\d)?|-?[1-9]\d{0,2}(,\d{3})+\.\d+"
@@ -38,8 +39,13 @@ def read_detail(grid: Grid, name: str, cells: Cells, options: FileOptions) -> An
     if (empty | matches(texts, r"0|-?[1-9]\d{0,17}")).all():
         return pd.arrays.IntegerArray(np.array(texts.cast(pa.int64()).fill_null(0)), empty)
     commas = options.decimal == "," or (options.decimal is None and grid.delimiter == ";")
-    if (empty | matches(texts, f"{_AMOUNT}|{_AMOUNT_WITH_COMMA}" if commas else _AMOUNT)).all():
+    amounts = matches(texts, f"{_AMOUNT}|{_AMOUNT_WITH_COMMA}" if commas else _AMOUNT)
+    others = np.flatnonzero(~(empty | amounts))
+    if not len(others):
         return read_numbers(grid, name, texts, options.decimal)
+    if len(others) < amounts.sum():
+        cell = quoted(texts[others[0]].as_py())
+        log.info(f"{grid.where(grid.lines[others[0]])}: {cell} makes all of {name} text, and not numbers.")
     return pd.array(texts, dtype=TEXT)
 
 

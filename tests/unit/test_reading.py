@@ -230,6 +230,12 @@ def test_item_details_keep_their_types():
     ]
 
 
+def test_a_word_among_numbers_is_named(caplog):
+    caplog.set_level("INFO", "graphrec")
+    assert rows("item,price\na,1\nb,n/a\nc,2\n", "items")[0] == ["a", "1"]
+    assert "line 3: 'n/a' makes all of price text" in caplog.text
+
+
 def test_lists_in_item_details():
     expected = [["1", ["Crime", "Drama"]], ["2", ["Crime"]], ["3", None]]
     frame = pd.DataFrame(expected, columns=["item", "genres"])

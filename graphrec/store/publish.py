@@ -16,8 +16,8 @@ from graphrec.store.connection import Transaction
 from graphrec.store.ledger import LANES, Ledger
 from graphrec.store.results import Shelf
 
-BATCH = 20_000
-"""Edges in a transaction. Larger ones are no faster, and this many fit a small heap."""
+BATCH = 10_000
+"""Edges in a transaction. Larger ones outlive the server's young generation, and are slower for it."""
 _TRICKLE = 1_000  # An idle server is given this few, so that a small difference does not wait for the end.
 
 _LABELS = np.array([source.label for source in Source], object)

@@ -89,8 +89,8 @@ def explaining(user: str, who: str) -> None:
     item = command("recommend", user).json[0]["item"]
     ready = (
         "import gc; gc.set_threshold(50_000); "
-        "import graphrec.cli.app, numpy; from graphrec.algorithms import kernels; graphrec.explain; "
-        "kernels.raise_to(numpy.ones(1, 'f'), numpy.float32(2)); gc.freeze()"
+        "import graphrec.cli.app, numpy; from graphrec.algorithms import lane_kernels; graphrec.explain; "
+        "lane_kernels.raise_to(numpy.ones(1, 'f'), numpy.float32(2)); gc.freeze()"
     )
     idle, whole = in_turn(
         3, lambda: process(sys.executable, "-c", ready), lambda: command("explain", user, item)

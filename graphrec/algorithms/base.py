@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from graphrec.algorithms.compiled import Sparse
 from graphrec.algorithms.filler import Filler
-from graphrec.algorithms.select import Ties
+from graphrec.algorithms.select import Ties, unpacked
 from graphrec.core.arrays import Bools, Floats, Ints
 from graphrec.core.scorer import Rules
 from graphrec.core.snapshot import Snapshot
@@ -36,6 +37,14 @@ class BaseScorer:
         degrees = self.snapshot.degrees
         picky = self.rules.neighbours_need_a_like and degrees.item_likes.any()
         return degrees.user_likes >= (1 if picky else 0)
+
+    @cached_property
+    def likes(self) -> Sparse:
+        return unpacked(self.snapshot.likes, drop_ones=True)
+
+    def filled(self, personal: Floats) -> Floats:
+        """Whole rows of scores, given their personal parts."""
+        return self.filler.fill(personal) if self.rules.filler else personal
 
     def allowed_items(self, items: Bools | None) -> Bools:
         return ~self.snapshot.hidden if items is None else items

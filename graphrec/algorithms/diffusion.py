@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from graphrec.algorithms import kernels
 from graphrec.algorithms.base import damping
+from graphrec.algorithms.compiled import Sparse
 from graphrec.algorithms.lanes import LaneLayout
 from graphrec.algorithms.neighbours import NeighbourScorer
 from graphrec.algorithms.parameters import Exponents
@@ -82,7 +82,7 @@ class DiffusionScorer(NeighbourScorer):
         return Ranking.join(parts).take(np.argsort(np.concatenate((light, heavy))))
 
     @cached_property
-    def _liked_by(self) -> kernels.Sparse:
+    def _liked_by(self) -> Sparse:
         return unpacked(self.snapshot.liked_by, drop_ones=True)
 
     @cached_property

@@ -6,8 +6,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from graphrec.algorithms.base import BaseScorer
-from graphrec.algorithms.select import Product, Ties
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, matrix
+from graphrec.algorithms.dense import add_dense_product, add_sparse_product
+from graphrec.algorithms.filler import least_positive
+from graphrec.algorithms.select import Product, Ties, unpacked
+from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, matrix, transposed
 from graphrec.core.breakdown import Breakdown, ItemSignal
 from graphrec.core.people import People
 from graphrec.core.ranking import Ranking, Source
@@ -15,7 +17,7 @@ from graphrec.core.scorer import Lists, Rules
 from graphrec.core.snapshot import Snapshot
 
 _CELLS_AT_ONCE = 4_000_000
-_DENSE_SHARE = 0.04
+_DENSE_SHARE = 0.12
 """A user who likes more than this share of the items is quicker to count by dense arithmetic."""
 
 
@@ -43,16 +45,12 @@ class Head:
 def co_likes(likes: Matrix) -> Floats:
     """The Gram matrix, items by items."""
     count = likes.shape[1]
-    likes = likes.astype(np.float64)
     dense = np.diff(likes.indptr) > _DENSE_SHARE * count
     light, heavy = likes[np.flatnonzero(~dense)], np.flatnonzero(dense)
-    gram: Floats = np.zeros((count, count))
+    gram = add_sparse_product(transposed(light), unpacked(light, drop_ones=True), np.zeros((count, count)))
     step = _CELLS_AT_ONCE // max(count, 1)
-    likers = light.T.tocsr()
-    for start in range(0, count, step):
-        gram[start : start + step] = (likers[start : start + step] @ light).toarray()
     for start in range(0, len(heavy), step):
-        block = likes[heavy[start : start + step]].toarray()
+        block = likes[heavy[start : start + step]].astype(np.float64).toarray()
         gram += block.T @ block
     return gram
 
@@ -98,30 +96,33 @@ class EaseScorer(BaseScorer):
         return Lists(Ranking.join([self._best(people.take(part), top, allowed) for part in parts]), nobody)
 
     def rows(self, people: People) -> Floats:
-        personal = self._personal_rows(people)
-        return personal + self.filler.rows(personal) if self.rules.filler else personal
+        return self.filled(self._personal_rows(people))
 
     def breakdown(self, person: People) -> Breakdown:
         personal = self._personal_rows(person)
         own, counted = self._head.of(person.likes), personal[0, self._head.items] > 0
         signal = self._head.signal(own, self._weights[own.indices] * counted)
-        filler = self.filler.rows(personal)[0] * self.rules.filler
+        filler = (self.filled(personal) - personal)[0]
         return Breakdown((), (signal,), filler, np.ones(len(filler)))
 
     def _personal_rows(self, people: People) -> Floats:
         rows = np.zeros(people.likes.shape, np.float32)
-        rows[:, self._head.items] = np.maximum(self._head.of(people.likes) @ self._weights, 0)
+        rows[:, self._head.items] = np.maximum(self._scores(people), 0)
         return rows
 
+    def _scores(self, people: People) -> Floats:
+        own = self._head.of(people.likes)
+        return add_dense_product(own, self._weights, np.zeros(own.shape, np.float32))
+
     def _best(self, people: People, top: int, allowed: Bools) -> Ranking:
-        covered, scores = self._head.items, self._head.of(people.likes) @ self._weights
+        covered, scores = self._head.items, self._scores(people)
         product = Product(people.seen[:, covered], dense=scores)
         best = product.best(top, allowed[covered], Source.RATINGS, self._covered_ties)
         best = Ranking(best.starts, covered[best.positions], best.scores, best.sources)
         short = np.flatnonzero(best.lengths < top)
         if not self.rules.filler or not len(short):
             return best
-        least = np.min(scores, axis=1, where=scores > 0, initial=np.inf)[short].astype(np.float64)
+        least = least_positive(scores[short])
         filled = self.filler.complete(best.take(short), least, people.seen[short], top, allowed)
         return best.with_rows(short, filled)
 

@@ -38,7 +38,17 @@ class Filler:
         popular = replace(popular, scores=popular.scores * self._scale(least)[popular.rows])
         return short.followed_by(popular).head(top)
 
-    def rows(self, personal: Floats) -> Floats:
-        """The filler's share of whole rows: nothing where there is a personal score."""
-        least = np.min(personal, axis=1, where=personal > 0, initial=np.inf).astype(np.float64)
-        return np.where(personal == 0, np.outer(self._scale(least), self.popularity), 0.0)
+    def fill(self, personal: Floats) -> Floats:
+        """Whole rows: the personal score where there is one, and else the filler's."""
+        rows: Floats = np.outer(self._scale(least_positive(personal)), self.popularity)
+        rows *= personal == 0
+        rows += personal
+        return rows
+
+
+def least_positive(rows: Floats) -> Floats:
+    """Of each float32 row, or infinity. Positive floats sort as their bits do, and 0 less 1 comes last."""
+    below_infinity = np.float32(np.inf).view(np.uint32) - np.uint32(1)
+    bits = (rows.view(np.uint32) - np.uint32(1)).min(axis=1, initial=below_infinity)
+    least: Floats = (bits + np.uint32(1)).view(np.float32).astype(np.float64)
+    return least

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graphrec.algorithms import kernels
+from graphrec.algorithms import lane_kernels
 from graphrec.algorithms.select import Ties, aligned_zeros, ranking_of_keys, unpacked
 from graphrec.algorithms.vectors import LANES
 from graphrec.core.arrays import Floats, Ints, Matrix, matrix
@@ -23,9 +23,9 @@ class LaneLayout:
         self._ties = ties
         self._shape = (before[active], np.float32(theta), after[active])
         liked_by = snapshot.liked_by
-        self._by_item = matrix(liked_by.data, users.places[liked_by.indices], liked_by.indptr, len(active))
-        self._liked_by = unpacked(self._by_item, drop_ones=True)
-        self._in_tie_order = unpacked(self._by_item[ties.order], drop_ones=True)
+        by_item = matrix(liked_by.data, users.places[liked_by.indices], liked_by.indptr, len(active))
+        self._liked_by = unpacked(by_item, drop_ones=True)
+        self._in_tie_order = unpacked(by_item[ties.order], drop_ones=True)
 
     def best(self, given: Matrix, excluded: Matrix, seen: Matrix, top: int, scale: Floats) -> Ranking:
         """Each row's best unseen items, given what each of its likes passes on."""
@@ -39,24 +39,27 @@ class LaneLayout:
             aligned_zeros(2),
         )
         for rows, block in self._weights(given, excluded):
-            kernels.best_of_lanes(block, self._in_tie_order, scale, rows, unpacked(banned), scratch, keys)
+            lane_kernels.best_of_lanes(
+                block, self._in_tie_order, scale, rows, unpacked(banned), scratch, keys
+            )
         return ranking_of_keys(keys, Source.RATINGS, self._ties)
 
     def rows(self, given: Matrix, excluded: Matrix, scale: Floats) -> Floats:
         """Every item's score for each row."""
-        scores = np.empty(given.shape, np.float32)
+        scores, by_item = np.empty(given.shape, np.float32), aligned_zeros(len(scale))
         for rows, block in self._weights(given, excluded):
-            scores[rows] = (self._by_item @ block[:-1])[:, : len(rows)].T * scale
+            lane_kernels.score_lanes(block, self._liked_by, scale, by_item)
+            lane_kernels.lanes_to_rows(by_item, scores[rows[0] : rows[-1] + 1])
         return scores
 
     def _weights(self, given: Matrix, excluded: Matrix) -> Iterator[tuple[Ints, Floats]]:
         """Rows, `LANES` at a time, with every active user's weight for each."""
-        block, cursors = aligned_zeros(self._by_item.shape[1] + 1), np.empty(LANES, np.int64)
+        block, cursors = aligned_zeros(len(self._shape[0]) + 1), np.empty(LANES, np.int64)
         likes, entries = unpacked(given), excluded.tocoo()
         slots, lanes = self._slots[entries.col], entries.row % LANES
         for start in range(0, given.shape[0], LANES):
             rows = np.arange(start, min(start + LANES, given.shape[0]))
-            kernels.spread_lanes(likes, rows, self._liked_by, self._shape, cursors, block)
+            lane_kernels.spread_lanes(likes, rows, self._liked_by, self._shape, cursors, block)
             own = slice(excluded.indptr[start], excluded.indptr[rows[-1] + 1])
             block[slots[own], lanes[own]] = 0
             yield rows, block

@@ -1,13 +1,13 @@
 """The scorer behind every method that finds similar people and then adds up their likes."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 
 import numpy as np
 
-from graphrec.algorithms import kernels
 from graphrec.algorithms.base import BaseScorer
-from graphrec.algorithms.select import Product, unpacked
+from graphrec.algorithms.dense import add_sparse_product
+from graphrec.algorithms.lane_kernels import raise_to
+from graphrec.algorithms.select import Product
 from graphrec.core.arrays import Bools, Floats, Matrix, empty_matrix, with_values
 from graphrec.core.breakdown import Breakdown, Signal
 from graphrec.core.people import People
@@ -56,14 +56,14 @@ class NeighbourScorer(BaseScorer, ABC):
         return Lists(best, self._named(people, near, count, similar, self.allowed_users(users)))
 
     def rows(self, people: People) -> Floats:
-        personal = self._personal_rows(people)
-        return personal + self.filler.rows(personal) if self.rules.filler else personal
+        return self.filled(self._personal_rows(people))
 
     def breakdown(self, person: People) -> Breakdown:
         everyone = len(self.snapshot.users)
         near = self.nearest(person, everyone, np.ones(everyone, bool))
         similarity = np.bincount(near.positions, near.scores, everyone).astype(np.float64)
-        filler = self.filler.rows(self._personal_rows(person))[0] * self.rules.filler
+        personal = self._personal_rows(person)
+        filler = (self.filled(personal) - personal)[0]
         signals = self.signals(person, similarity, self._weights(person).toarray()[0])
         return Breakdown(signals, (), filler / self.item_factor, self.item_factor)
 
@@ -75,15 +75,15 @@ class NeighbourScorer(BaseScorer, ABC):
     def _weigh(self, similarities: Matrix) -> Matrix:
         values = similarities.data.astype(np.float32)
         if self.theta != 1:
-            kernels.raise_to(values, np.float32(self.theta))
+            raise_to(values, np.float32(self.theta))
         return with_values(similarities, values * self.voice[similarities.indices])
 
     def _personal_rows(self, people: People) -> Floats:
-        scores: Floats = (self._weights(people) @ self.snapshot.likes).toarray() * self.item_factor
-        return scores
+        sums = add_sparse_product(self._weights(people), self.likes, np.zeros(people.likes.shape, np.float32))
+        return sums * self.item_factor
 
     def _best_personal(self, people: People, near: Ranking | None, top: int, allowed: Bools) -> Ranking:
-        product = Product(people.seen, self._weights(people, near), self._likes)
+        product = Product(people.seen, self._weights(people, near), self.likes)
         return product.best(top, self.item_factor * allowed, self.source, self.ties)
 
     def _items(self, people: People, near: Ranking, top: int, allowed: Bools) -> Ranking:
@@ -92,7 +92,7 @@ class NeighbourScorer(BaseScorer, ABC):
         if not self.rules.filler or not len(short):
             return best
         few = people.take(short)
-        product = Product(empty_matrix(*few.seen.shape), self._weights(few, near.take(short)), self._likes)
+        product = Product(empty_matrix(*few.seen.shape), self._weights(few, near.take(short)), self.likes)
         _, least = product.best_and_norms(0, self.item_factor, allowed, self.source, "min")
         return best.with_rows(short, self.filler.complete(best.take(short), least, few.seen, top, allowed))
 
@@ -105,7 +105,3 @@ class NeighbourScorer(BaseScorer, ABC):
         if not len(short):
             return named
         return named.with_rows(short, self.nearest(people.take(short), similar, self.eligible & allowed))
-
-    @cached_property
-    def _likes(self) -> kernels.Sparse:
-        return unpacked(self.snapshot.likes, drop_ones=True)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.algorithms import kernels
+from graphrec.algorithms.compiled import Sparse
 from graphrec.algorithms.vectors import LANES
 from graphrec.core.arrays import Bools, Floats, Ints, Matrix, matrix
 from graphrec.core.ranking import Ranking, Source
@@ -16,7 +17,7 @@ _NO_FLOATS = np.empty(0, np.float32)
 _NO_COLUMNS = np.empty(0, np.uint32)
 
 
-def unpacked(source: Matrix, drop_ones: bool = False) -> kernels.Sparse:
+def unpacked(source: Matrix, drop_ones: bool = False) -> Sparse:
     """A matrix as kernels take it. Keep the result for a large one: `drop_ones` reads all its values."""
     values = source.data.astype(np.float32, copy=False)
     return (
@@ -59,7 +60,7 @@ class Product:
 
     banned: Matrix
     left: Matrix | None = None
-    right: kernels.Sparse | None = None
+    right: Sparse | None = None
     extra: Matrix | None = None
     dense: Floats | None = None
     sizes: tuple[Floats, Floats] | None = None

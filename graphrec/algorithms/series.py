@@ -1,18 +1,25 @@
 """The Katz series for long walks, which reach most of the graph, and the limit of its convergence."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from graphrec.algorithms import kernels
+from graphrec.algorithms import lane_kernels
 from graphrec.algorithms.select import aligned_zeros
+from graphrec.algorithms.vectors import LANES
 from graphrec.algorithms.walks import Network
 from graphrec.core.arrays import Floats, Matrix, keep_entries, row_of_entries
 from graphrec.core.people import People
 from graphrec.errors import GraphrecError
 
 _MOST_SWEEPS = 20_000
+_HURRIED_SWEEPS = 30
+"""Over-relaxation stirs up rounding errors, so a series that takes longer is finished without it."""
+
+_TOLERANCE, _FINEST_STEP = 1e-5, 1e-6
 
 
 def spectral_radius(adjacency: Matrix) -> float:
@@ -33,33 +40,58 @@ def spectral_radius(adjacency: Matrix) -> float:
     return growth - 1
 
 
-def summed_walks(network: Network, people: People, alpha: float, depth: float) -> Floats:
-    """Whole rows of `A + alpha A^2 + ...` for at most `LANES` users, up to `depth` hops."""
-    count, width = people.trusts.shape
-    first, sums = aligned_zeros(width), aligned_zeros(width)
-    entries = network.first_step(people).tocoo()
-    first[entries.col, entries.row] = sums[entries.col, entries.row] = entries.data
-    gates = aligned_zeros(width if people.distrusts.nnz else 0)
-    if len(gates):
-        gates[:, :count] = people.distrusts.toarray().T == 0
+@dataclass(frozen=True, eq=False)
+class Series:
+    """`A + alpha A^2 + ...` up to `depth` hops. An endless one needs the spectral `radius` of `A`."""
 
-    def sweep(before: Floats, after: Floats) -> int:
-        arrivals = network.reverse.unpacked
-        return int(kernels.walk_lanes(arrivals, np.float32(alpha), first, gates, before, after))
+    network: Network
+    alpha: float
+    depth: float
+    radius: float = 0.0
 
-    if depth != math.inf:
-        spare = aligned_zeros(width)
-        for _ in range(int(depth) - 1):
-            sweep(sums, spare)
-            sums, spare = spare, sums
-        return sums[:, :count].T
+    def rows(self, people: People) -> Iterator[Floats]:
+        """The users' whole rows, `LANES` at a time. Each array is overwritten by the next."""
+        steps, distrusts = self.network.first_step(people), people.distrusts
+        width = steps.shape[1]
+        first, sums, spare, gates = (aligned_zeros(width) for _ in range(4))
+        rows = np.empty((min(LANES, len(people)), width), np.float32)
+        for start in range(0, len(people), LANES):
+            own, closed = steps[start : start + LANES].tocoo(), distrusts[start : start + LANES].tocoo()
+            first[own.col, own.row] = own.data
+            sums[:] = first
+            if closed.nnz:
+                gates[:] = 1
+                gates[closed.col, closed.row] = 0
+            total = self._add_up(first, gates if closed.nnz else gates[:0], sums, spare)
+            lane_kernels.lanes_to_rows(total, rows[: own.shape[0]])
+            first[own.col, own.row] = 0
+            yield rows[: own.shape[0]]
 
-    # Each lane is taken at the sweep where it settles, so it does not depend on the others in its block.
-    rows, open_lanes = np.empty((count, width), np.float32), np.arange(count)
-    for _ in range(_MOST_SWEEPS):
-        settled = (sweep(sums, sums) >> open_lanes) & 1 == 1
-        rows[open_lanes[settled]] = sums[:, open_lanes[settled]].T
-        open_lanes = open_lanes[~settled]
-        if not len(open_lanes):
-            return rows
-    raise GraphrecError(f"The Katz series does not settle with alpha {alpha:g}. Choose a smaller alpha.")
+    def _add_up(self, first: Floats, gates: Floats, sums: Floats, spare: Floats) -> Floats:
+        pace, ratio = np.ones(LANES, np.float32), self.alpha * self.radius
+        tolerance = np.float32(max(_TOLERANCE * (1 - ratio), _FINEST_STEP))
+
+        def sweep(before: Floats, after: Floats) -> int:
+            arrivals, alpha = self.network.reverse.unpacked, np.float32(self.alpha)
+            return int(lane_kernels.walk_lanes(arrivals, alpha, first, gates, pace, tolerance, before, after))
+
+        if self.depth != math.inf:
+            for _ in range(int(self.depth) - 1):
+                sweep(sums, spare)
+                sums, spare = spare, sums
+            return sums
+
+        if (
+            self.network.direction == "both"
+        ):  # Young's factor, which is sure to converge on a symmetric matrix.
+            pace[:] = 2 / (1 + math.sqrt(1 - ratio**2))
+        for number in range(_MOST_SWEEPS):
+            # A lane stops at the sweep where it settles, so it does not depend on the others in its block.
+            pace[(sweep(sums, sums) >> np.arange(LANES)) & 1 == 1] = 0
+            if not pace.any():
+                return sums
+            if number == _HURRIED_SWEEPS:
+                np.minimum(pace, 1, out=pace)
+        raise GraphrecError(
+            f"The Katz series does not settle with alpha {self.alpha:g}. Choose a smaller alpha."
+        )

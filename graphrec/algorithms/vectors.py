@@ -1,7 +1,6 @@
 """A vector of `LANES` floats for numba, which does not vectorise across users by itself.
 
 LLVM splits the type into whatever registers the processor has, so it is right on any of them.
-numba's cache does not notice edits here: touch `kernels.py` afterwards.
 """
 # mypy: allow-untyped-decorators, allow-subclassing-any
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graphrec.algorithms import kernels
+from graphrec.algorithms.compiled import Sparse
 from graphrec.algorithms.parameters import Direction
 from graphrec.algorithms.select import unpacked
 from graphrec.core.arrays import Floats, Ints, Matrix
@@ -28,16 +28,12 @@ class Network:
     @property
     def matrix(self) -> Matrix:
         graph = self.snapshot
-        return (
-            graph.trust
-            if self.direction == "out"
-            else graph.trusted_by
-            if self.direction == "in"
-            else graph.linked
-        )
+        if self.direction == "both":
+            return graph.linked
+        return graph.trust if self.direction == "out" else graph.trusted_by
 
     @cached_property
-    def unpacked(self) -> kernels.Sparse:
+    def unpacked(self) -> Sparse:
         return unpacked(self.matrix, drop_ones=True)
 
     @cached_property
@@ -52,13 +48,9 @@ class Network:
 
     def own_edges(self, people: People) -> Matrix:
         """The users' rows of `A`."""
-        return (
-            people.trusts
-            if self.direction == "out"
-            else people.trusted_by
-            if self.direction == "in"
-            else people.linked
-        )
+        if self.direction == "both":
+            return people.linked
+        return people.trusts if self.direction == "out" else people.trusted_by
 
     def first_step(self, people: People) -> Matrix:
         """The users' rows of `A`, less the people whom they distrust."""

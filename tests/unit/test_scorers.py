@@ -107,6 +107,16 @@ def test_converged_katz_agrees_with_networkx():
         assert_allclose(scorer.breakdown(snapshot.people([user])).signals[0].similarity, expected, 1e-5, 1e-9)
 
 
+@pytest.mark.parametrize("direction", ["both", "out"])
+def test_the_series_settles_close_to_its_limit(direction):
+    snapshot = random_snapshot(4, weighted=True, distrust=True)
+    limit = 1 / np.abs(np.linalg.eigvals(reference.adjacency(snapshot, direction))).max()
+    parameters = {"depth": "inf", "alpha": 0.95 * limit, "direction": direction}
+    _, scores = reference.scores(snapshot, resolve("ks_pnnn", parameters))
+    scorer = build(snapshot, "ks_pnnn", parameters, Rules(filler=False))
+    assert_allclose(scorer.rows(everyone(snapshot)), scores, rtol=5e-5)
+
+
 def test_a_diverging_series_is_refused_with_its_limit():
     clique = graph([(a, b, 1) for a in range(20) for b in range(20)], [(a, a, 5) for a in range(20)])
     with pytest.raises(GraphrecError, match=r"below 0\.05263"):

@@ -1,13 +1,14 @@
-"""The compiled loops of `auto`'s learning, with the conventions of `algorithms.kernels`."""
+"""The compiled loops of `auto`'s learning, with the conventions of `algorithms.compiled`."""
 # mypy: allow-untyped-decorators
 
 from typing import NamedTuple
 
 import numpy as np
 
-from graphrec.algorithms.kernels import Array, Sparse, _kernel, _steps
+from graphrec.algorithms.compiled import Array, Sparse, count_steps, kernel
 
 NO_SLOT = 255
+_TURNS = np.uint64(4)
 
 
 class Support(NamedTuple):
@@ -26,7 +27,7 @@ class Support(NamedTuple):
     """Empty for all ones."""
 
 
-@_kernel
+@kernel
 def find_support(
     pairs: Array, neighbours: Array, likes: Sparse, candidates: Array, slots: Array, found: Support
 ) -> None:
@@ -35,7 +36,7 @@ def find_support(
     for user in range(len(candidates)):
         for at in range(candidates.shape[1]):
             slots[candidates[user, at]] = at
-        _steps(likes, neighbours, pairs[user], pairs[user + 1])
+        count_steps(likes, neighbours, pairs[user], pairs[user + 1])
         for place, giver in enumerate(neighbours[pairs[user] : pairs[user + 1]]):
             for like in range(np.uint64(likes[0][giver]), np.uint64(likes[0][giver + 1])):
                 slot = slots[likes[1][like]]
@@ -48,7 +49,7 @@ def find_support(
             slots[candidates[user, at]] = NO_SLOT
 
 
-@_kernel
+@kernel
 def give(support: Support, pairs: Array, worth: Array, sums: Array) -> None:
     """Add the `worth` of each neighbour to the `sums` of the candidates that they like."""
     starts, givers, slots, values = support
@@ -58,11 +59,17 @@ def give(support: Support, pairs: Array, worth: Array, sums: Array) -> None:
             row[slots[at]] += own[givers[at]] * values[at] if len(values) else own[givers[at]]
 
 
-@_kernel
+@kernel
 def take_back(support: Support, pairs: Array, slopes: Array, by_pair: Array) -> None:
     """The transpose of `give`: add the candidates' `slopes` to the neighbours who like them."""
     starts, givers, slots, values = support
     for user in range(len(slopes)):
         own, row = by_pair[pairs[user] :], slopes[user]
-        for at in range(np.uint64(starts[user]), np.uint64(starts[user + 1])):
-            own[givers[at]] += row[slots[at]] * values[at] if len(values) else row[slots[at]]
+        start, end = np.uint64(starts[user]), np.uint64(starts[user + 1])
+        # A neighbour's likes stand together, and each sum waits for the last, so far-apart ones take turns.
+        stride = (end - start) // _TURNS + np.uint64(1)
+        for first in range(start, start + stride):
+            for turn in range(_TURNS):
+                at = first + turn * stride
+                if at < end:
+                    own[givers[at]] += row[slots[at]] * values[at] if len(values) else row[slots[at]]

@@ -1,7 +1,6 @@
-"""The compiled loops of `auto`, with the conventions of `algorithms.kernels`.
+"""The compiled loops of `auto`, with the conventions of `algorithms.compiled`.
 
-Items go by their place in the order of popularity. numba's cache does not notice edits to the helpers
-imported here: touch this file afterwards.
+Items go by their place in the order of popularity.
 """
 # mypy: allow-untyped-decorators
 
@@ -9,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from graphrec.algorithms.kernels import (
-    _NO_FLOOR,
+from graphrec.algorithms.compiled import (
+    NO_FLOOR,
     Array,
     Sparse,
-    _add_row,
-    _finish,
-    _helper,
-    _keep_best,
-    _kernel,
-    _key,
-    _score_of,
-    _steps,
+    add_row,
+    count_steps,
+    finish,
+    helper,
+    keep_best,
+    kernel,
+    key_of,
+    score_of,
 )
 from graphrec.algorithms.vectors import LANES, add, at_least, first_lane, load, splat, store
 from graphrec.core.ranking import Source
@@ -34,27 +33,27 @@ _SLACK = 0.9999
 _SWEEP_GAIN = 24
 
 
-@_helper
+@helper
 def _item_key(item: Any, trust: Any, ratings: Any, extra: Any, row: Any, own: Array, items: Array) -> Any:
     base = trust + ratings + own[0, row] * items[item, 0] + own[1, row] * items[item, 1]
     ratings += max(extra, _ZERO)
     base = base + extra if extra >= 0 else base * (base / (base - extra))
     score = base * np.exp(own[2, row] * items[item, 2] + own[3, row] * items[item, 3])
     source = _POPULAR if trust + ratings == 0 else _TRUST if trust >= ratings else _RATINGS
-    return _key(score, item * SOURCES + source)
+    return key_of(score, item * SOURCES + source)
 
 
-@_helper
+@helper
 def _bar(floor: Any, own: Array, row: Any, low: Array, high: Array, tier: Any) -> Any:
     """The least sum of people's likes that could lift an item of this tier over `floor`."""
     power = 0.0
     for trait in range(2, 4):
         power += max(own[trait, row] * low[tier, trait], own[trait, row] * high[tier, trait])
     prior = own[0, row] * high[tier, 0] + own[1, row] * high[tier, 1]
-    return np.float32(_score_of(floor) * np.exp(-power) * _SLACK - prior)
+    return np.float32(score_of(floor) * np.exp(-power) * _SLACK - prior)
 
 
-@_kernel
+@kernel
 def best_common_items(
     people: tuple[Sparse, Sparse],
     likes: Sparse,
@@ -81,15 +80,15 @@ def best_common_items(
         steps = 0
         for kind in range(2):
             (offsets, neighbours, weights), sums = people[kind], by_ratings if kind else by_trust
-            steps += _steps(likes, neighbours, offsets[row], offsets[row + 1])
+            steps += count_steps(likes, neighbours, offsets[row], offsets[row + 1])
             for at in range(offsets[row], offsets[row + 1]):
-                _add_row(sums, neighbours, np.uint64(0), False, likes, np.int64(neighbours[at]), weights[at])
+                add_row(sums, neighbours, np.uint64(0), False, likes, np.int64(neighbours[at]), weights[at])
         for at in range(seen[0][row], seen[0][row + 1]):
             allowed[seen[1][at]] += 2
         for at in range(model.shape[1]):
             extra[at] = model[row, at]
 
-        floor, held, tier, rest = _NO_FLOOR, 0, 0, np.float32(0)
+        floor, held, tier, rest = NO_FLOOR, 0, 0, np.float32(0)
         while tier < last:
             if (
                 starts[tier] * LANES >= model.shape[1]
@@ -116,7 +115,7 @@ def best_common_items(
                 store(by_trust, chunk, splat(0))
                 store(by_ratings, chunk, splat(0))
                 if held >= room:
-                    floor, held = _keep_best(pool, held, count), count
+                    floor, held = keep_best(pool, held, count), count
                     bar = _bar(floor, own, row, low, high, tier)
             tier += 1
 
@@ -130,22 +129,22 @@ def best_common_items(
                         pool[held] = _item_key(item, by_trust[item], by_ratings[item], _ZERO, row, own, items)
                         held += pool[held] > floor
                         if held >= room:
-                            floor, held = _keep_best(pool, held, count), count
+                            floor, held = keep_best(pool, held, count), count
                     by_trust[item] = by_ratings[item] = 0
 
         for at in range(seen[0][row], seen[0][row + 1]):
             allowed[seen[1][at]] -= 2
-        _finish(pool, held, keys, row)
+        finish(pool, held, keys, row)
 
 
-@_helper
+@helper
 def _enqueue(queue: Array, size: Any, closed: Array, item: Any, row: Any) -> Any:
     last = closed[item]
     queue[size], closed[item] = item, max(last, row)
     return size + (last < row)
 
 
-@_kernel
+@kernel
 def add_rare_items(
     people: tuple[Sparse, Sparse],
     likes: Sparse,
@@ -172,7 +171,7 @@ def add_rare_items(
         for key in keys[row]:
             pool[held], floor = key, min(floor, key)
             held += key > 0
-        floor = max(floor, _NO_FLOOR)
+        floor = max(floor, NO_FLOOR)
         for at in range(seen[0][row], seen[0][row + 1]):
             closed[seen[1][at]] = max(closed[seen[1][at]], row)
         size, lowest = 0, np.float32(np.inf)
@@ -204,26 +203,14 @@ def add_rare_items(
             pool[held] = _item_key(item, trust, ratings, _ZERO, row, own, items)
             held += pool[held] > floor
             if held == len(pool):
-                floor, held = _keep_best(pool, held, count), count
+                floor, held = keep_best(pool, held, count), count
         for kind in range(2):
             for at in range(people[kind][0][row], people[kind][0][row + 1]):
                 worth[people[kind][1][at], kind] = 0
-        _finish(pool, held, keys, row)
+        finish(pool, held, keys, row)
 
 
-@_kernel
-def add_weighted_rows(left: Sparse, right: Array, noise: Any, sums: Array) -> None:
-    """`sums += left @ right`, where all but `left` are dense. A sum no larger than `noise` becomes 0."""
-    for row in range(len(sums)):
-        for at in range(left[0][row], left[0][row + 1]):
-            source, weight = left[1][at], left[2][at]
-            for column in range(sums.shape[1]):
-                sums[row, column] += weight * right[source, column]
-        for column in range(sums.shape[1]):
-            sums[row, column] *= np.float32(abs(sums[row, column]) > noise)
-
-
-@_kernel
+@kernel
 def linear(weights: Array, traits: Array, limit: Any, sums: Array) -> None:
     """`sums += weights @ traits`, kept within `limit` of 0."""
     for trait in range(len(weights)):
@@ -234,7 +221,7 @@ def linear(weights: Array, traits: Array, limit: Any, sums: Array) -> None:
         sums[at] = min(max(sums[at], -limit), limit)
 
 
-@_kernel
+@kernel
 def add_stacked(stack: Sparse, sums: Array, total: Sparse) -> None:
     """Add up matrices that stand on top of each other. Columns come in the order they are first met."""
     ends, columns, values = total
@@ -242,7 +229,7 @@ def add_stacked(stack: Sparse, sums: Array, total: Sparse) -> None:
     for row in range(height):
         start = size
         for part in range(row, len(stack[0]) - 1, height):
-            size = _add_row(sums, columns, size, True, stack, part, np.float32(1))
+            size = add_row(sums, columns, size, True, stack, part, np.float32(1))
         for at in range(start, size):
             values[at], sums[columns[at]] = sums[columns[at]], 0
         ends[row + 1] = size

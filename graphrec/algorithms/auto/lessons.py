@@ -8,7 +8,7 @@ import numpy as np
 from graphrec.algorithms.auto.blend import Blend, Pairs, item_traits
 from graphrec.algorithms.auto.fit_kernels import NO_SLOT, Support, find_support
 from graphrec.algorithms.auto.scorer import AutoScorer
-from graphrec.algorithms.select import Ties, unpacked
+from graphrec.algorithms.select import Ties
 from graphrec.core.arrays import Bools, Floats, Ints, Matrix, row_of_entries
 from graphrec.core.people import People
 from graphrec.core.snapshot import Snapshot
@@ -96,7 +96,7 @@ class Teacher:
 
     def __init__(self, scorer: AutoScorer, group: str, truth: Matrix) -> None:
         self._scorer, self._group, self._truth = scorer, group, truth
-        self._likes = unpacked(scorer.snapshot.likes, drop_ones=True)
+        self._likes = scorer.likes
         self._places = Ties.by(scorer.snapshot.degrees.item_likes).places
 
     def lesson(self, users: Ints, blend: Blend) -> Lesson:

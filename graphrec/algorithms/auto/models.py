@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from graphrec.algorithms.auto import kernels
 from graphrec.algorithms.base import damping
+from graphrec.algorithms.dense import add_dense_product
 from graphrec.algorithms.ease import Head, co_likes, regress
-from graphrec.algorithms.select import unpacked
 from graphrec.core.arrays import Floats, Matrix, empty_matrix, matrix, with_values
 from graphrec.core.breakdown import ItemSignal
 from graphrec.core.memo import Arrays, remembered
@@ -21,7 +20,7 @@ MODELS = (EASE, *RANKS)
 _PENALTY = 30.0
 _DIRECTIONS = 96
 _ROUNDS = 4
-_NOISE = np.float32(1e-12)
+_NOISE = 1e-12
 """Rounding leaves this much between unrelated items, which must not pass for a personal reason."""
 
 
@@ -50,8 +49,8 @@ class ItemModels:
         arrays = self._arrays
         scores = np.zeros(own.shape, np.float32)
         if tastes := [
-            np.outer(weights[name], row)
-            for name, row in zip(RANKS, arrays.get("filters", ()), strict=False)
+            np.outer(weights[name], arrays["filters"][row])
+            for row, name in enumerate(RANKS)
             if name in weights
         ]:
             scores[:] = (own @ arrays["into"] * sum(tastes)) @ arrays["back"]
@@ -62,8 +61,7 @@ class ItemModels:
             )
         else:
             given, ease = empty_matrix(*own.shape), scores
-        kernels.add_weighted_rows(unpacked(given), ease, _NOISE, scores)
-        return scores
+        return add_dense_product(given, ease, scores, _NOISE)
 
 
 def _fit(snapshot: Snapshot, head: Head, names: list[str]) -> Arrays:

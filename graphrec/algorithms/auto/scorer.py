@@ -21,6 +21,7 @@ from graphrec.algorithms.auto.models import MODELS, ItemModels
 from graphrec.algorithms.auto.shelf import Shelf
 from graphrec.algorithms.auto.signals import KINDS, Signals, Walks
 from graphrec.algorithms.base import BaseScorer
+from graphrec.algorithms.dense import add_sparse_product
 from graphrec.algorithms.select import Product, unpacked
 from graphrec.core.arrays import Bools, Floats, Ints, Matrix, empty_matrix, matrix
 from graphrec.core.breakdown import Breakdown, Signal
@@ -150,7 +151,7 @@ class AutoScorer(BaseScorer):
         """For every item: people's likes plus the prior, the prior, the factor, and the models' share."""
         own, shelf = evidence.own[:, :, None], self.shelf
         prior = own[0] * shelf.popularity[0] + own[1] * shelf.popularity[1]
-        base = (_sum(list(evidence.people)) @ self.snapshot.likes).toarray() + prior
+        base = add_sparse_product(_sum(list(evidence.people)), self.likes, prior.copy())
         items = evidence.items
         share = damped(base[:, self.models.head.items], items) if evidence.models else items
         return base, prior, np.exp(own[2] * shelf.logs[0] + own[3] * shelf.logs[1]), share

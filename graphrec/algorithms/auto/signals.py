@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from graphrec.algorithms.base import damping
-from graphrec.algorithms.kernels import Sparse
+from graphrec.algorithms.compiled import Sparse
 from graphrec.algorithms.select import Product, unpacked
 from graphrec.algorithms.walks import without
 from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, row_of_entries, scale_columns

@@ -1,9 +1,9 @@
-// Deletes entries of lists. $starts and $ends are places in $users and $items.
-// :param {name: 'auto', users: {elements: [], ids: []}, items: {elements: [], ids: []}, starts: [], ends: []}
-UNWIND range(0, size($starts) - 1) AS n
-MATCH (u) WHERE elementId(u) = $users.elements[$starts[n]]
-MATCH (i) WHERE elementId(i) = $items.elements[$ends[n]]
-WITH n, u, i SKIP 0
+// Deletes entries of lists. $places has a map for each user, whose keys are the items' element ids.
+// :param {name: 'auto', elements: [], places: []}
+UNWIND range(0, size($elements) - 1) AS row
+MATCH (u)
+WHERE elementId(u) = $elements[row]
 MATCH (u)-[r:RECOMMENDED]->(i)
-WHERE r.method = $name
+WITH r, $places[row][elementId(i)] AS n
+WHERE n IS NOT NULL AND r.method = $name
 DELETE r

@@ -94,20 +94,35 @@ def _apply(shelf: Shelf, changes: Changes, tx: Transaction) -> None:
         _clear(shelf.schema, shelf.name, shelf.graph.users.elements[np.unique(cleared.users)].tolist(), tx)
     for action in (Action.DELETE, Action.UPDATE, Action.CREATE):
         if len(entries := changes.to(action)):
-            tx.run(f"publish/{action.name.lower()}", shelf.schema, **_parameters(shelf, entries)).consume()
+            ends = _new_ends(shelf, entries) if action is Action.CREATE else _stored_ends(shelf, entries)
+            tx.run(
+                f"publish/{action.name.lower()}",
+                shelf.schema,
+                name=shelf.name,
+                scores=entries.scores.tolist(),
+                ranks=entries.ranks.tolist() if shelf.ranked else [],
+                sources=_LABELS[entries.sources].tolist() if shelf.ranked else [],
+                **ends,
+            ).consume()
 
 
-def _parameters(shelf: Shelf, entries: Entries) -> dict[str, Any]:
+def _new_ends(shelf: Shelf, entries: Entries) -> dict[str, Any]:
     """Each node is sent once, and the edges point into those lists."""
     users, starts = np.unique(entries.users, return_inverse=True)
     targets, ends = np.unique(entries.targets, return_inverse=True)
     return {
-        "name": shelf.name,
         "users": shelf.graph.users.at(users),
         "items": shelf.targets.at(targets),
         "starts": starts.tolist(),
         "ends": ends.tolist(),
-        "scores": entries.scores.tolist(),
-        "ranks": entries.ranks.tolist() if shelf.ranked else [],
-        "sources": _LABELS[entries.sources].tolist() if shelf.ranked else [],
     }
+
+
+def _stored_ends(shelf: Shelf, entries: Entries) -> dict[str, Any]:
+    """The server walks each user's list once, which is quicker than finding each edge by its two ends."""
+    users, rows = np.unique(entries.users, return_inverse=True)
+    targets = shelf.targets.elements[entries.targets].tolist()
+    places: list[dict[str, int]] = [{} for _ in users]
+    for place, row in enumerate(rows.tolist()):
+        places[row][targets[place]] = place
+    return {"elements": shelf.graph.users.elements[users].tolist(), "places": places}

@@ -60,16 +60,9 @@ _METHODS: dict[str, Parameters] = {
 }
 METHOD_NAMES = tuple(_METHODS)
 
-_BOOLEANS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
 
 
 @dataclass(frozen=True)
@@ -90,6 +83,11 @@ class Method:
     @property
     def has_neighbours(self) -> bool:
         return self.parameters.has_neighbours
+
+    @property
+    def goes_by_trust(self) -> bool:
+        """Whether trust is all that it has to go on."""
+        return isinstance(self.parameters, family.Neighbourhood)
 
     def values(self) -> dict[str, Any]:
         """All parameters, as JSON can hold them."""
@@ -123,7 +121,7 @@ def resolve(name: str, parameters: Mapping[str, object] | None = None) -> Method
     defaults, changes = _METHODS[lower], {}
     keys = _keys(defaults)
     for given, value in (parameters or {}).items():
-        key = given.lower().replace("-", "_")
+        key = plain_key(given)
         if key not in keys:
             known = f"Its keys are {', '.join(keys)}." if keys else "It has none."
             raise UsageError(
@@ -131,6 +129,11 @@ def resolve(name: str, parameters: Mapping[str, object] | None = None) -> Method
             )
         changes[keys[key].name] = _checked(key, keys[key], value)
     return Method(lower, replace(defaults, **changes))
+
+
+def plain_key(key: str) -> str:
+    """A parameter's name as methods spell it."""
+    return key.lower().replace("-", "_")
 
 
 def _keys(parameters: Parameters) -> dict[str, Field[Any]]:

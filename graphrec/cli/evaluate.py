@@ -27,7 +27,9 @@ def evaluate(
     ] = None,
     methods: Annotated[
         list[str] | None,
-        typer.Option("--method", "-m", help="A method or preset. Repeatable. Default: all that suit."),
+        typer.Option(
+            "--method", "-m", help="Methods or presets, repeated or with commas. Default: all that suit."
+        ),
     ] = None,
     baselines: Annotated[bool, typer.Option("--baselines", help="Add the baselines that suit.")] = False,
     adjustments: AdjustmentOptions,
@@ -46,7 +48,7 @@ def evaluate(
 
     with source.open(target, options) as graph:
         comparison = workflow.evaluate(
-            methods or (),
+            [name.strip() for given in methods or () for name in given.split(",")],
             graph=graph,
             protocol=protocol,
             top=top,

@@ -64,9 +64,9 @@ class _Source:
 SourceOptions = Annotated[_Source, Group(_Source)]
 
 
-def show_table(rows: Sequence[Mapping[str, str]], title: str) -> None:
+def show_table(rows: Sequence[Mapping[str, str]], title: str, caption: str = "") -> None:
     show(table(rows, list(rows[0]), title))
-    show("")
+    show(caption and f"{caption}\n")
 
 
 def show_figures(rows: Sequence[Mapping[str, Any]], output: Format, lines: Sequence[str]) -> None:

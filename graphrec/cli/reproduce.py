@@ -48,5 +48,5 @@ def reproduce(
             [{"table": each.name, **row} for each in tables for row in each.rows], output, lines
         )
     for section in tables:
-        show_table(section.table, section.title)
+        show_table(section.table, section.title, section.text)
     return show("\n".join(lines))

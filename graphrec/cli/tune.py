@@ -11,6 +11,8 @@ from graphrec.cli.method import AdjustmentOptions
 from graphrec.cli.options import Format, FormatOption, SchedulerOption, TargetOptions
 from graphrec.cli.output import show
 
+_SHOWN = 5
+
 
 @with_groups
 def tune(
@@ -42,7 +44,7 @@ def tune(
 
     A parameter given with --set is held fixed.
     """
-    from graphrec.evaluation.tables import accuracy_table
+    from graphrec.evaluation.tables import accuracy_table, settings_table
     from graphrec.workflows import tune as workflow
 
     with source.open(target, options) as graph:
@@ -62,10 +64,7 @@ def tune(
     lines = [*found.test.notes, found.verdict]
     if output is not Format.TABLE:
         return show_figures(found.rows, output, lines)
-    choices = [
-        {"Parameter": key, "Default": str(found.defaults[key]), "Tuned": str(value)}
-        for key, value in found.parameters.items()
-    ]
-    show_table(choices, f"{found.method}, chosen on validation data")
+    title = f"{found.method}: the best of {len(found.trials)} settings on the validation data"
+    show_table(settings_table(found, _SHOWN), title)
     show_table(accuracy_table(found.test, "Setting"), f"On the test data, at {top} items")
     return show("\n".join(lines))

@@ -92,6 +92,8 @@ class Comparison:
         best = max(self.results, key=lambda name: self.results[name].merit(self.metric))
         value, bar = self.results[best].mean(self.metric), self.reference.mean(self.metric)
         lead = f"{best} {'is best, with' if len(self.results) > 1 else 'has'} {self.metric_label} {value:.4f}"
+        if self.results[best].had_nothing:
+            lead += ", from popular items alone"
         if best not in self.versus:
             return f"{lead}: no method beats this baseline." if self.versus else f"{lead}."
         test = self.versus[best]
@@ -118,6 +120,11 @@ class Comparison:
         notes = [f"Protocol {plan.protocol}: {users:,} user{'s' * (users > 1)} {hidden}; {likes}."]
         if plan.protocol is Protocol.PAPER:
             notes.append("Popularity and learning see the tested ratings here. Choose methods with `cold`.")
+        if idle := {result.method.name: None for result in self.results.values() if result.had_nothing}:
+            notes.append(
+                f"{', '.join(idle)} had nothing to go on, and listed no more than popular items. A method "
+                "needs the tested users to have trust statements, or ratings that are not hidden."
+            )
         if len(thresholds) > 1:
             notes.append("The splits disagree on what a like is. Settle it with --like-threshold.")
         if self.ranked_users is not None and np.isnan(self.reference.values("ranking_score")).any():
@@ -137,8 +144,7 @@ def compare(
     mapper: Mapper = map,
 ) -> Comparison:
     """Test the named methods on the same splits. If none of them is in `baselines`, `popular` stands in."""
-    if not plan.top:
-        raise UsageError("--top must be 1 or more.")
+    check_top(plan)
     lowered = {name.lower() for name in baselines}
     rivals = [name for name in methods if name.lower() in lowered]
     entrants = dict(methods) if rivals else {"popular": resolve("popular"), **methods}
@@ -148,9 +154,14 @@ def compare(
     return Comparison(plan, {name: results[name] for name in methods}, best, results[best], metric)
 
 
+def check_top(plan: Plan) -> None:
+    if not plan.top:
+        raise UsageError("--top must be 1 or more.")
+
+
 def as_in_paper(method: Method) -> Method:
     """The method with the direction of trust that the `paper` protocol prescribes."""
-    if "direction" not in method.values():
+    if not method.goes_by_trust:
         return method
     return resolve(method.name, method.values() | {"direction": "out" if method.kind == "jaccard" else "in"})
 

@@ -1,6 +1,7 @@
 """The unit of work: one method on one split. Jobs are independent, and can be sent to other processes."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from graphrec.algorithms.batch import all_lists
 from graphrec.algorithms.catalog import Method
 from graphrec.cluster import Mapper
 from graphrec.core.arrays import Floats, Ints
-from graphrec.core.ranking import Ranking
+from graphrec.core.ranking import Ranking, Source
 from graphrec.core.scorer import Scorer
 from graphrec.core.snapshot import Snapshot
 from graphrec.errors import GraphrecError
@@ -61,13 +62,13 @@ def run(
     *,
     splits: Sequence[int] | None = None,
     mapper: Mapper = map,
-    label: str = "Evaluating",
+    label: str | None = "Evaluating",
 ) -> list[Result]:
-    """Each method's result over the plan's splits, or over those given."""
+    """Each method's result over the plan's splits, or over those given. No `label` means no progress."""
     numbers = range(plan.split_count) if splits is None else splits
     jobs = [Job(plan, split, method) for split in numbers for method in methods]
     outcomes: list[list[Outcome]] = [[] for _ in methods]
-    with task(label, len(jobs), "runs") as advance:
+    with task(label, len(jobs), "runs") if label else nullcontext(lambda _: None) as advance:
         for number, outcome in enumerate(mapper(bench, jobs)):
             if outcome is not None:
                 outcomes[number % len(methods)].append(outcome)
@@ -108,4 +109,5 @@ def _measure(split: Split, method: Method, plan: Plan) -> Outcome:
         },
         best_places=metrics.best_places(lists, len(split.train.items), top),
         like_threshold=split.train.like_threshold,
+        personal=bool((lists.sources != Source.POPULAR).any()),
     )

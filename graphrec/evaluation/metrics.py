@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphrec.core.arrays import Floats, Ints, Matrix, row_of_entries
+from graphrec.core.arrays import Floats, Ints, Matrix
 from graphrec.core.ranking import Ranking
 
 ACCURACY = ("ndcg", "recall", "precision")
@@ -23,10 +23,9 @@ def accuracy(lists: Ranking, wanted: Matrix, top: int, *, over_listed: bool = Fa
 
     Precision is over k or, with `over_listed`, over the number of items that the list really has.
     """
-    rows, width = lists.rows, wanted.shape[1]
-    liked = row_of_entries(wanted.indptr).astype(np.int64) * width + wanted.indices
-    hits = np.zeros((len(lists), top))
-    hits[rows, lists.ranks - 1] = np.isin(rows.astype(np.int64) * width + lists.positions, liked)
+    rows, hits = lists.rows, np.zeros((len(lists), top))
+    if len(rows):  # For no entries at all, scipy answers with a sparse array.
+        hits[rows, lists.ranks - 1] = wanted[rows, lists.positions] > 0
 
     cuts, counts = np.arange(1, top + 1), np.diff(wanted.indptr)[:, None]
     discounts = 1 / np.log2(cuts + 1)

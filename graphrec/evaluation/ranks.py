@@ -42,12 +42,13 @@ def _mean_ranks(
 ) -> None:
     """Ranks by counting. An item above counts twice and a tied one once, which gives ties their mid-rank."""
     for user in range(len(scores)):
-        row, halves = scores[user], 0
+        row, halves = scores[user], np.int64(0)
         for item in wanted[wanted_starts[user] : wanted_starts[user + 1]]:
             score = row[item]
-            halves += 1
+            count = np.int32(1)  # Held to 32 bits, so that a vector takes twice as many items.
             for other in range(len(row)):
-                halves += (row[other] > score) + (row[other] >= score)
+                count = np.int32(count + (row[other] > score) + (row[other] >= score))
+            halves += count
             for other in seen[seen_starts[user] : seen_starts[user + 1]]:
                 halves -= (row[other] > score) + (row[other] >= score)
         ranks[user] = halves / (2 * (wanted_starts[user + 1] - wanted_starts[user]))

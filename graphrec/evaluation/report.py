@@ -7,7 +7,9 @@ from graphrec.evaluation import plots
 from graphrec.evaluation.comparison import Comparison
 from graphrec.evaluation.document import Document, Section
 from graphrec.evaluation.metrics import ACCURACY, NAMES
-from graphrec.evaluation.tables import accuracy_table, breakdown_table, variety_table
+from graphrec.evaluation.tables import accuracy_table, breakdown_table, parameter_text, variety_table
+
+_FEWEST_PLOTTED = 10
 
 
 def comparison_report(comparison: Comparison, snapshot: Snapshot) -> Document:
@@ -61,7 +63,9 @@ def _lengths(comparison: Comparison) -> Section:
 
 def _breakdown(comparison: Comparison, group: str, noun: str, text: str) -> Section:
     figure, (plot,) = plots.panels(1)
-    bands = {row["method"]: row[f"by_{group}"] for row in comparison.rows}
+    least = min(_FEWEST_PLOTTED, max(band["users"] for band in comparison.rows[0][f"by_{group}"]))
+    bands = {row["method"]: [b for b in row[f"by_{group}"] if b["users"] >= least] for row in comparison.rows}
+    text += f" The plot leaves out any group of fewer than {least} users."
     series = {name: ([b[group] for b in own], [b["ndcg"] for b in own]) for name, own in bands.items()}
     plots.lines(plot, series, noun.capitalize(), f"nDCG@{comparison.plan.top}")
     plots.legend(figure)
@@ -80,8 +84,8 @@ def _variety(comparison: Comparison) -> Section:
 
 
 def _parameters(comparison: Comparison) -> Section:
-    table = [
-        {"Method": row["method"], "Parameters": ", ".join(f"{k}={v}" for k, v in row["parameters"].items())}
-        for row in comparison.rows
-    ]
+    table = []
+    for row in comparison.rows:
+        values = (f"{key}={parameter_text(value)}" for key, value in row["parameters"].items())
+        table.append({"Method": row["method"], "Parameters": ", ".join(values)})
     return Section("parameters", "Parameters", f"The splits come from seed {comparison.plan.seed}.", table)

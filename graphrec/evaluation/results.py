@@ -29,6 +29,8 @@ class Outcome:
     curves: Mapping[str, Floats]
     best_places: Ints
     like_threshold: float
+    personal: bool
+    """Whether any list has an item that is more than popular."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,11 @@ class Result:
         covered = [catalogue_coverage(each, self.plan.top) for each in places]
         return curves | {"catalogue_coverage": np.mean(covered, axis=0)}
 
+    @property
+    def had_nothing(self) -> bool:
+        """Whether a personal method found nothing personal for anyone."""
+        return self.method.kind != "popular" and not any(outcome.personal for outcome in self.outcomes)
+
     def values(self, metric: str) -> Floats:
         """One metric for each observation."""
         return np.concatenate([outcome.by_user[metric] for outcome in self.outcomes])
@@ -84,16 +91,9 @@ class Result:
         for start, stop in pairwise((*starts, np.inf)):
             inside = (counts >= start) & (counts < stop)
             if inside.any():
-                label = (
-                    f"{start}+"
-                    if stop == np.inf
-                    else f"{start}-{stop - 1}"
-                    if stop - start > 1
-                    else f"{start}"
-                )
                 found = {name: estimate(self.values(name)[inside], self.users[inside]) for name in ACCURACY}
                 users = len(np.unique(self.users[inside]))
-                bands.append({group: label, "users": users, **_figures(found)})
+                bands.append({group: _band(start, stop), "users": users, **_figures(found)})
         return bands
 
     def record(self) -> dict[str, Any]:
@@ -110,6 +110,12 @@ class Result:
             "by_links": self.breakdown("links"),
             "parameters": self.method.values(),
         }
+
+
+def _band(start: float, stop: float) -> str:
+    if stop == np.inf:
+        return f"{start}+"
+    return f"{start}-{stop - 1}" if stop - start > 1 else f"{start}"
 
 
 def _figures(estimates: Mapping[str, Estimate]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Searches a method's parameters by measuring them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from graphrec.algorithms.catalog import Method, resolve
@@ -22,11 +22,11 @@ class Search:
         plan: Plan,
         metric: str,
         *,
-        splits: Sequence[int] | None = None,
         mapper: Mapper = map,
+        label: str | None = None,
     ) -> None:
         self._bench, self._method, self._plan, self._metric = bench, method, plan, metric
-        self._splits, self._mapper = splits, mapper
+        self._mapper, self._label = mapper, label
         self.trials: list[tuple[Point, float]] = []
         """Each point, with its mean of the metric, in the order of measuring."""
         self.best: Point = {}
@@ -42,8 +42,7 @@ class Search:
             if point not in fresh and all(point != tried for tried, _ in self.trials):
                 fresh.append(point)
         methods, before = [self.method_at(point) for point in fresh], self._merit
-        label = f"Searching {self._method.name}"
-        results = run(self._bench, methods, self._plan, splits=self._splits, mapper=self._mapper, label=label)
+        results = run(self._bench, methods, self._plan, mapper=self._mapper, label=self._label)
         for point, result in zip(fresh, results, strict=True):
             self.trials.append((point, result.mean(self._metric)))
             if result.merit(self._metric) > self._merit:

@@ -1,13 +1,17 @@
-"""A comparison as tables of text, for the terminal and for the report alike."""
+"""Comparisons and tunings as tables of text, for the terminal and for the report alike."""
 
 from graphrec.evaluation.comparison import Comparison, format_p
 from graphrec.evaluation.document import Table, cell
 from graphrec.evaluation.metrics import ACCURACY, NAMES
+from graphrec.evaluation.search import Point
+from graphrec.evaluation.tuning import Tuning
 
 
 def accuracy_table(comparison: Comparison, first: str = "Method") -> Table:
     """Accuracy, with the deciding metric's interval and its paired test."""
-    table = []
+    table, against = [], f"Against {comparison.baseline}"
+    if comparison.baseline not in comparison.results:
+        against += f" ({cell(comparison.metric, comparison.reference.mean(comparison.metric))})"
     for row in comparison.rows:
         cells = {first: row["method"]}
         for metric in (*ACCURACY, comparison.metric):
@@ -17,9 +21,9 @@ def accuracy_table(comparison: Comparison, first: str = "Method") -> Table:
             cells[NAMES[comparison.metric]] += f" ±{(high - low) / 2:.4f}"
         if comparison.versus:
             test = comparison.versus.get(row["method"])
-            cells[f"Against {comparison.baseline}"] = (
-                f"{test.verdict}, {format_p(test.p_value)}" if test else ""
-            )
+            cells[against] = f"{test.verdict}, {format_p(test.p_value)}" if test else ""
+            if comparison.results[row["method"]].had_nothing and not (test and test.difference):
+                cells[against] = "nothing to go on"
         table.append(cells)
     return table
 
@@ -40,3 +44,27 @@ def breakdown_table(comparison: Comparison, group: str) -> Table:
         {"Method": row["method"], **{band[group]: cell("ndcg", band["ndcg"]) for band in row[f"by_{group}"]}}
         for row in comparison.rows
     ]
+
+
+def settings_table(tuning: Tuning, count: int) -> Table:
+    """The best settings on the validation data, and then the defaults if they are not among them."""
+    metric = tuning.test.metric
+    ranked = sorted(tuning.trials, key=lambda trial: trial[1], reverse=metric != "ranking_score")
+    return [
+        {
+            "Rank": f"{rank}{' (default)' * (point == tuning.defaults)}",
+            **_setting(point),
+            NAMES[metric]: cell(metric, value),
+        }
+        for rank, (point, value) in enumerate(ranked, 1)
+        if rank <= count or point == tuning.defaults
+    ]
+
+
+def parameter_text(value: object) -> str:
+    """A parameter's value. One that is left to the method has no number."""
+    return "automatic" if value is None else str(value).lower()
+
+
+def _setting(point: Point) -> dict[str, str]:
+    return {key: parameter_text(value) for key, value in point.items()}

@@ -13,7 +13,7 @@ from graphrec.algorithms.catalog import Method, resolve
 from graphrec.cluster import Mapper
 from graphrec.core.snapshot import Snapshot
 from graphrec.errors import GraphrecError, UsageError
-from graphrec.evaluation.comparison import Comparison, format_p
+from graphrec.evaluation.comparison import Comparison, check_top, format_p
 from graphrec.evaluation.jobs import Bench, prepare, run
 from graphrec.evaluation.protocols import FOLDS, Plan, Protocol, held_out, hide, make_split
 from graphrec.evaluation.search import Point, Search
@@ -75,6 +75,10 @@ def tune(
     """Search the method's parameters, except those in `fixed`. `plan.splits` counts validation splits."""
     space = {key: values for key, values in method.search_space().items() if key not in fixed}
     _check(method, space, plan, metric)
+    if method.goes_by_trust and not snapshot.trust.nnz:
+        raise GraphrecError(
+            f"{method.name} goes by trust, and the graph has none. Add some, or try --method diffusion."
+        )
     plan = replace(plan, ranking_score=metric == "ranking_score")
     whole = prepare(snapshot, plan)
     tests = range(TEST_FOLDS if plan.protocol is Protocol.COLD else 1)
@@ -85,7 +89,7 @@ def tune(
     inner = replace(plan, like_threshold=rest.like_threshold, max_users=VALIDATION_USERS)
     wanted = ceil(VALIDATION_USERS / max(len(make_split(rest, inner, 0).users), 1))
     inner = replace(inner, splits=plan.splits or min(wanted, FOLDS))
-    search = Search(Bench(rest), method, inner, metric, mapper=mapper)
+    search = Search(Bench(rest), method, inner, metric, mapper=mapper, label=f"Searching {method.name}")
     defaults = {key: resolve(method.name).values()[key] for key in space}
     search.measure([defaults])
     if prod(map(len, space.values())) <= WHOLE_GRID:
@@ -112,5 +116,4 @@ def _check(method: Method, space: Mapping[str, object], plan: Plan, metric: str)
         raise UsageError(f"There is no metric {metric!r} to tune. Choose from {', '.join(METRICS)}.")
     if metric == "ranking_score" and plan.protocol is not Protocol.HOLDOUT:
         raise UsageError("The ranking score is measured only under --protocol holdout.")
-    if not plan.top:
-        raise UsageError("--top must be 1 or more.")
+    check_top(plan)

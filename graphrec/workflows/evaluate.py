@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from graphrec.algorithms.catalog import Method, resolve
+from graphrec.algorithms.catalog import Method, plain_key, resolve
 from graphrec.cluster import mapper_at
 from graphrec.core.files import check_writable, replacing
 from graphrec.core.snapshot import Snapshot
@@ -13,7 +13,7 @@ from graphrec.evaluation.protocols import Plan, Protocol
 from graphrec.progress import log
 from graphrec.settings import Settings
 from graphrec.workflows.methods import configured_method
-from graphrec.workflows.testbed import Data, Testbed, plain_key
+from graphrec.workflows.testbed import Data, Testbed
 
 _TRUST_METHODS = ("trust-diffusion", "katz", "trust", "jaccard")
 _RATING_METHODS = ("diffusion", "rp3beta", "ease")

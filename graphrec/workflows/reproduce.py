@@ -56,13 +56,15 @@ def _write(document: Document, folder: Path, paper: str) -> None:
     files = {f"{paper}.html": document.html().encode()}
     for section in document.sections:
         stem = f"{paper}-{section.name}"
-        files[f"{stem}.csv"] = (
-            pd.json_normalize([dict(row) for row in section.rows]).to_csv(index=False).encode()
-        )
+        rows = pd.json_normalize([dict(row) for row in section.rows])
+        if "differs" in rows:
+            rows["differs"] = rows["differs"].str.join(" ")
+        files[f"{stem}.csv"] = rows.to_csv(index=False).encode()
         if section.figure is not None:
             files[f"{stem}.png"] = image(section.figure)
-    tables = [f"## {each.title}\n\n{markdown(each.table)}" for each in document.sections if each.table]
-    files[f"{paper}.md"] = "\n".join(tables).encode()
+    parts = [f"# {document.title}\n\n{' '.join([document.verdict, *document.notes])}\n"]
+    parts += [f"## {s.title}\n\n{s.text}\n\n{markdown(s.table)}" for s in document.sections if s.table]
+    files[f"{paper}.md"] = "\n".join(parts).encode()
     for name, content in files.items():
         with replacing(folder / name) as draft:
             draft.write_bytes(content)

@@ -50,10 +50,5 @@ class Testbed:
         )
 
 
-def plain_key(key: str) -> str:
-    """A parameter's name as methods spell it."""
-    return key.lower().replace("-", "_")
-
-
 def _first(*values: float | None) -> float | None:
     return next((value for value in values if value is not None), None)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tomlkit
 
-from graphrec.algorithms.catalog import resolve
+from graphrec.algorithms.catalog import plain_key, resolve
 from graphrec.cluster import mapper_at
 from graphrec.core.files import replacing
 from graphrec.evaluation import tuning
@@ -13,7 +13,7 @@ from graphrec.evaluation.protocols import Plan, Protocol
 from graphrec.progress import log
 from graphrec.settings import FORMAT
 from graphrec.workflows.methods import configured_method
-from graphrec.workflows.testbed import Data, Testbed, plain_key
+from graphrec.workflows.testbed import Data, Testbed
 
 
 def tune(
@@ -37,7 +37,7 @@ def tune(
     trust alone, and `holdout` for any other. The test has no say in what is saved.
     """
     parameters = {plain_key(key): value for key, value in (parameters or {}).items()}
-    follows_trust = "direction" in resolve(method, parameters).values()
+    follows_trust = resolve(method, parameters).goes_by_trust
     suited = Protocol.COLD if follows_trust else Protocol.HOLDOUT
     asked = Plan(Protocol.named(protocol or suited), top, splits, seed, like_threshold)
     with mapper_at(scheduler) as mapper:
@@ -48,7 +48,10 @@ def tune(
     if save:
         values = found.test.results["tuned"].method.values()
         _save(bed.settings.path, start.name, {key: values[key] for key in (*parameters, *found.parameters)})
-        log.info(f"Saved in {bed.settings.path}. Apply it with `graphrec score --method {start.name}`.")
+        log.info(
+            f"Saved in {bed.settings.path}. They were chosen for this data, and now apply to any graph "
+            f"that you score or evaluate with that file and `--method {start.name}`."
+        )
     return found
 
 

@@ -62,6 +62,15 @@ def test_without_trust_the_default_is_holdout_and_csv_is_flat(cli, files):
     assert {row["protocol"] for row in rows} == {"holdout"}
 
 
+def test_a_method_with_nothing_to_go_on_is_named_and_cannot_be_tuned(cli, files):
+    lines = cli("evaluate", *files[:2], "-m", "katz, sphy", "--splits", 1).out.splitlines()
+    assert [line.split()[0] for line in lines if "nothing to go on" in line] == ["katz", "katz"]
+    assert any(re.search(r"Against popular \(0\.\d{4}\)", line) for line in lines)
+    assert "from popular items alone" in cli("evaluate", *files[:2], "-m", "katz", "--splits", 1).out
+    assert "the graph has none" in cli("tune", *files[:2], "-m", "katz").err
+    assert not Path("graphrec.toml").exists()
+
+
 def test_a_parameter_reaches_the_methods_that_have_it(cli, files):
     names = ("-m", "katz", "-m", "jaccard", "-m", "popular")
     settings = ("--set", "katz.k=7", "--set", "k=5", "--splits", 1)
@@ -124,6 +133,8 @@ def test_tune_saves_where_score_looks_and_keeps_the_rest_of_the_file(cli, files)
 def test_tune_starts_a_file_if_there_is_none(cli, files):
     result = cli("tune", *files, "--splits", 1)
     assert result.code == 0, result.err
+    assert "(default)" in result.out
+    assert "None" not in result.out.replace("None of", "")
     assert "degree_norm" in tomllib.loads(Path("graphrec.toml").read_text())["methods"]["katz"]
     assert "graphrec.toml" in cli("evaluate", *files, "-m", "katz", "--splits", 1).err
 

@@ -41,5 +41,6 @@ def test_the_katz_report_has_every_variant_and_flags_what_differs():
     document = katz.reproduce(generate(150).snapshot())
     assert sum(row["method"].startswith("KS_") for row in document["variants"].rows) == 33
     assert len(document["figure-1"].rows) == 10 * 10
-    assert "KS_PNNN" in document.verdict
+    assert "ndcg" in document["table-1"].rows[-1]["differs"]
+    assert "0 of the 10 rows match" in document.verdict
     assert "(0.0036) *" in document.html()

@@ -1,6 +1,6 @@
 """Zeng, Vidmer, Medo and Zhang, "Information filtering by similarity-preferential diffusion", EPL 2014."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from graphrec.algorithms.catalog import resolve
@@ -8,8 +8,9 @@ from graphrec.core.likes import describe_threshold
 from graphrec.core.snapshot import Snapshot
 from graphrec.evaluation.document import Document, Section, cell
 from graphrec.evaluation.papers import diffusion_figures as figures
-from graphrec.evaluation.papers.beside import agreement, paired, paired_table
+from graphrec.evaluation.papers.beside import agreement, finding, paired, paired_table
 from graphrec.evaluation.papers.diffusion_lab import FIXED, Lab
+from graphrec.evaluation.protocols import FOLDS
 from graphrec.evaluation.results import Result
 from graphrec.evaluation.search import Point
 from graphrec.progress import task
@@ -63,25 +64,18 @@ def reproduce(snapshot: Snapshot, splits: int | None = None, seed: int = 0) -> D
     paper = _BY_LIKES.get(snapshot.likes.nnz, Published())
     lab = Lab.of(snapshot, splits, seed)
     sweeps = lab.for_sweeps(SWEEP_SPLITS)
-    with task("Reproducing the paper", 7, "parts") as advance:
+    with task("Part 1 of 4: the best parameters"):
         optima = {name: sweeps.optimum(name) for name in FIXED}
-        points = {name: paper.optima.get(name, point) for name, (point, _) in optima.items()}
-        if paper is MOVIELENS:  # The presets are the parameters for this data.
-            points = {name: resolve(name).values() for name in FIXED}
-        sections = [_optima(optima, paper)]
-        advance(1)
-        parts: tuple[Callable[[], Section], ...] = (
-            lambda: table_1(lab, points, paper),
-            lambda: _table_2(lab, paper),
-            lambda: figures.theta_curves(sweeps),
-            lambda: figures.heat_maps(sweeps, points["HY"]),
-            lambda: figures.nearest(sweeps, points),
-            lambda: figures.sparsity(lab.for_sweeps(1)),
-        )
-        for make in parts:
-            sections.append(make())
-            advance(1)
-    sections.insert(2, sections.pop(0))
+    points = {name: paper.optima.get(name, point) for name, (point, _) in optima.items()}
+    if paper is MOVIELENS:  # The presets are the parameters for this data.
+        points = {name: resolve(name).values() for name in FIXED}
+    with task("Part 2 of 4: the tables"):
+        sections = [table_1(lab, points, paper), _table_2(lab, paper), _optima(optima, paper)]
+    with task("Part 3 of 4: the figures by θ, λ and K"):
+        sections.append(figures.theta_curves(sweeps))
+        sections += [figures.heat_maps(sweeps, points["HY"]), figures.nearest(sweeps, points)]
+    with task("Part 4 of 4: sparser data"):
+        sections.append(figures.sparsity(lab.for_sweeps(1)))
     notes = [
         f"{snapshot.likes.nnz:,} likes of {len(snapshot.items):,} items; "
         f"{describe_threshold(snapshot.like_threshold)}. A tenth is hidden, and lists have 20 items."
@@ -89,24 +83,41 @@ def reproduce(snapshot: Snapshot, splits: int | None = None, seed: int = 0) -> D
     if not paper.name:
         verdict = "This is neither of the paper's data sets, so only our figures are shown."
     else:
-        verdict = agreement(sections[0].rows)
+        verdict = _verdict(sections[0], sections[1], lab.plan.split_count)
         notes.append(
             f"The paper's figure for {paper.name} is in brackets, with a star where ours is more than 0.003 "
             "away in ranking score, 0.004 in precision, 0.01 in Hamming distance or 15 in novelty."
         )
-    return Document(
-        "Similarity-preferential diffusion (Zeng et al. 2014), reproduced", verdict, notes, sections
+    title = "Similarity-preferential diffusion (Zeng et al. 2014), beside our figures"
+    return Document(title, verdict, notes, sections)
+
+
+def _verdict(first: Section, second: Section, splits: int) -> str:
+    rows = {row["method"]: row for row in first.rows}
+    gains = all(
+        sign * rows[f"SP{name}"][metric] > sign * rows[name][metric]
+        for name in ("MD", "HC", "HY")
+        for metric, sign in (("ranking_score", -1), ("precision", 1), ("hamming", 1))
     )
+    claim = "preferring similar users improves each method's ranking score, precision and Hamming distance"
+    verdict = f"{finding(claim, gains)} {agreement(first, 'Table 1')} {agreement(second, 'Table 2')}"
+    if splits < FOLDS:
+        verdict += f" With {splits} of the usual {FOLDS} splits, luck can move a row in or out."
+    return verdict
 
 
 def table_1(lab: Lab, points: Mapping[str, Point], paper: Published) -> Section:
+    results = lab.measure(points.values())
     rows = [
         paired(name, result, TOLERANCES, paper.table_1.get(name))
         | {key: points[name][key] for key in ("lambda", "theta")}
-        for name, result in zip(points, lab.measure(points.values()), strict=True)
+        for name, result in zip(points, results, strict=True)
     ]
     table = [{**cells, "λ, θ": _both(row)} for cells, row in zip(paired_table(rows), rows, strict=True)]
     text = f"As in the paper, parameters are chosen on test data. {lab.describe()}"
+    if len(results[-1].outcomes) > 1:
+        spread = [outcome.curves["precision"][-1] for outcome in results[-1].outcomes]
+        text += f" Over them, the last row's precision runs from {min(spread):.4f} to {max(spread):.4f}."
     return Section("table-1", "Table 1: the six methods", text, table, rows=rows)
 
 

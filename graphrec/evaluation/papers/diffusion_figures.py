@@ -40,7 +40,9 @@ def heat_maps(lab: Lab, hybrid: Point) -> Section:
         plots.heat_map(
             plot, shares, thetas, values, labels, bar=plain.mean(metric), low=metric in _LOW_IS_GOOD
         )
-    text = f"Brighter is better. On its side of the dashed line, SPHY beats the best HY. {lab.describe()}"
+    text = (
+        f"Brighter is better. On the bright side of a dashed line, SPHY beats the best HY. {lab.describe()}"
+    )
     rows = [_row(result, "lambda", "theta") for result in results]
     return Section("heat-maps", "Figures 2c and 3: SPHY by θ and λ", text, figure=figure, rows=rows)
 

@@ -74,7 +74,7 @@ class Lab:
 
     def measure(self, points: Iterable[Point], splits: Sequence[int] | None = None) -> list[Result]:
         methods = [resolve("diffusion", point) for point in points]
-        return run(self.bench, methods, self.plan, splits=splits, label="Measuring")
+        return run(self.bench, methods, self.plan, splits=splits, label=None)
 
     def optimum(self, name: str) -> tuple[Point, float]:
         """The method's best parameters and ranking score, by a search whose stride halves each time."""

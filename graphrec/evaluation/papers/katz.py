@@ -14,7 +14,7 @@ from graphrec.evaluation import plots
 from graphrec.evaluation.comparison import as_in_paper
 from graphrec.evaluation.document import Document, Section
 from graphrec.evaluation.jobs import Bench, prepare, run
-from graphrec.evaluation.papers.beside import agreement, paired, paired_table
+from graphrec.evaluation.papers.beside import agreement, finding, paired, paired_table
 from graphrec.evaluation.protocols import Plan, Protocol, light_users
 from graphrec.evaluation.results import Result
 
@@ -63,16 +63,14 @@ def reproduce(snapshot: Snapshot) -> Document:
         "At 10 items. The paper's figure is in brackets, with a star where ours is more than 0.002 away in "
         "nDCG, 0.003 in recall or 0.001 in precision."
     )
+    table = Section("table-1", "Table 1: accuracy for newcomers", text, paired_table(rows), rows=rows)
+    best = max([*_BASELINES, *VARIANTS], key=lambda name: results[name].mean("ndcg"))
+    main = finding("KS_PCMB has a better nDCG than the other variants and the baselines", best == "KS_PCMB")
     return Document(
-        "Katz trust similarity (Duricic et al. 2018), reproduced",
-        agreement(rows),
+        "Katz trust similarity (Duricic et al. 2018), beside our figures",
+        f"{main} {agreement(table, 'Table 1')}",
         ["Users with 1 to 10 ratings are tested on all of them, from their 60 most similar users."],
-        [
-            Section("table-1", "Table 1: accuracy for newcomers", text, paired_table(rows), rows=rows),
-            _curves(results),
-            _variants(results),
-            _data(snapshot),
-        ],
+        [table, _curves(results), _variants(results), _data(snapshot)],
     )
 
 
@@ -104,7 +102,9 @@ def _variants(results: Mapping[str, Result]) -> Section:
         "boost (N, B). Without the boost, a row norm scales a user's scores alike and changes no list. "
         "Jaccard on sets of trusters is the other reading of the paper's Eq. 8."
     )
-    return Section("variants", "All 33 variants", text, paired_table(rows), rows=rows)
+    return Section(
+        "variants", "All 33 variants, and Jaccard on trusters", text, paired_table(rows), rows=rows
+    )
 
 
 def _data(snapshot: Snapshot) -> Section:

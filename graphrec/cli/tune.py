@@ -11,8 +11,6 @@ from graphrec.cli.method import AdjustmentOptions
 from graphrec.cli.options import Format, FormatOption, SchedulerOption, TargetOptions
 from graphrec.cli.output import show
 
-_SHOWN = 5
-
 
 @with_groups
 def tune(
@@ -65,6 +63,6 @@ def tune(
     if output is not Format.TABLE:
         return show_figures(found.rows, output, lines)
     title = f"{found.method}: the best of {len(found.trials)} settings on the validation data"
-    show_table(settings_table(found, _SHOWN), title)
+    show_table(settings_table(found), title)
     show_table(accuracy_table(found.test, "Setting"), f"On the test data, at {top} items")
     return show("\n".join(lines))

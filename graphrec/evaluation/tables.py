@@ -3,7 +3,6 @@
 from graphrec.evaluation.comparison import Comparison, format_p
 from graphrec.evaluation.document import Table, cell
 from graphrec.evaluation.metrics import ACCURACY, NAMES
-from graphrec.evaluation.search import Point
 from graphrec.evaluation.tuning import Tuning
 
 
@@ -46,25 +45,20 @@ def breakdown_table(comparison: Comparison, group: str) -> Table:
     ]
 
 
-def settings_table(tuning: Tuning, count: int) -> Table:
-    """The best settings on the validation data, and then the defaults if they are not among them."""
+def settings_table(tuning: Tuning) -> Table:
+    """A column for the defaults and for each of the best settings, above their validation figures."""
     metric = tuning.test.metric
     ranked = sorted(tuning.trials, key=lambda trial: trial[1], reverse=metric != "ranking_score")
+    default = next(trial for trial in tuning.trials if trial[0] == tuning.defaults)
+    shown = dict(zip(("Default", "Tuned", "2nd", "3rd", "4th"), (default, *ranked), strict=False))
     return [
-        {
-            "Rank": f"{rank}{' (default)' * (point == tuning.defaults)}",
-            **_setting(point),
-            NAMES[metric]: cell(metric, value),
-        }
-        for rank, (point, value) in enumerate(ranked, 1)
-        if rank <= count or point == tuning.defaults
+        {"Parameter": key, **{name: parameter_text(point[key]) for name, (point, _) in shown.items()}}
+        for key in tuning.defaults
+    ] + [
+        {"Parameter": f"({NAMES[metric]})", **{name: cell(metric, mean) for name, (_, mean) in shown.items()}}
     ]
 
 
 def parameter_text(value: object) -> str:
     """A parameter's value. One that is left to the method has no number."""
     return "automatic" if value is None else str(value).lower()
-
-
-def _setting(point: Point) -> dict[str, str]:
-    return {key: parameter_text(value) for key, value in point.items()}

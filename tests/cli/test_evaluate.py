@@ -133,7 +133,7 @@ def test_tune_saves_where_score_looks_and_keeps_the_rest_of_the_file(cli, files)
 def test_tune_starts_a_file_if_there_is_none(cli, files):
     result = cli("tune", *files, "--splits", 1)
     assert result.code == 0, result.err
-    assert "(default)" in result.out
+    assert re.search(r"Default +Tuned +2nd", result.out)
     assert "None" not in result.out.replace("None of", "")
     assert "degree_norm" in tomllib.loads(Path("graphrec.toml").read_text())["methods"]["katz"]
     assert "graphrec.toml" in cli("evaluate", *files, "-m", "katz", "--splits", 1).err

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from graphrec.evaluation.document import Section, Table, cell
+from graphrec.evaluation.document import Table, cell
 from graphrec.evaluation.metrics import NAMES
 from graphrec.evaluation.results import Result
 
@@ -33,9 +33,8 @@ def paired_table(rows: Sequence[Mapping[str, Any]]) -> Table:
     return table
 
 
-def agreement(section: Section, table: str) -> str:
-    """Which of a table's rows reproduce, in a sentence. Rows that the paper lacks do not count."""
-    rows = [row for row in section.rows if "paper" in row]
+def agreement(rows: Sequence[Mapping[str, Any]], table: str) -> str:
+    """Which of a table's rows reproduce, in a sentence."""
     missed = [row["method"] for row in rows if row["differs"]]
     count = f"In {table}, {len(rows) - len(missed)} of the {len(rows)} rows match the paper in every figure"
     return f"{count}; the others are {', '.join(missed)}." if 0 < len(missed) < len(rows) else f"{count}."

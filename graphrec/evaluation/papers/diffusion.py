@@ -100,7 +100,8 @@ def _verdict(first: Section, second: Section, splits: int) -> str:
         for metric, sign in (("ranking_score", -1), ("precision", 1), ("hamming", 1))
     )
     claim = "preferring similar users improves each method's ranking score, precision and Hamming distance"
-    verdict = f"{finding(claim, gains)} {agreement(first, 'Table 1')} {agreement(second, 'Table 2')}"
+    refitted = [row for row in second.rows if row["method"] in FIXED]
+    verdict = f"{finding(claim, gains)} {agreement(first.rows, 'Table 1')} {agreement(refitted, 'Table 2')}"
     if splits < FOLDS:
         verdict += f" With {splits} of the usual {FOLDS} splits, luck can move a row in or out."
     return verdict

@@ -68,7 +68,7 @@ def reproduce(snapshot: Snapshot) -> Document:
     main = finding("KS_PCMB has a better nDCG than the other variants and the baselines", best == "KS_PCMB")
     return Document(
         "Katz trust similarity (Duricic et al. 2018), beside our figures",
-        f"{main} {agreement(table, 'Table 1')}",
+        f"{main} {agreement(rows, 'Table 1')}",
         ["Users with 1 to 10 ratings are tested on all of them, from their 60 most similar users."],
         [table, _curves(results), _variants(results), _data(snapshot)],
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphrec.cli.groups import Group
+from graphrec.cli.startup import import_driver
 
 if TYPE_CHECKING:
     from graphrec.store.connection import Database
@@ -50,6 +51,9 @@ class Target:
     database: Annotated[str | None, _connection("--database", "Default: NEO4J_DATABASE.")] = None
     config: Annotated[Path | None, _connection("--config", "Default: graphrec.toml in this folder.")] = None
     demo: Annotated[bool, _connection("--demo", "Use the demo's own database.")] = False
+
+    def __post_init__(self) -> None:
+        import_driver()  # Before the command's own imports come to it.
 
     def connect(self) -> "Database":
         from graphrec.workflows.connect import connect

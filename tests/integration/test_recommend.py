@@ -41,13 +41,23 @@ def test_stored_lists_are_the_stored_edges(scored, cli, cypher):
     assert [row["rank"] for row in similar] == [1, 2, 3, 4, 5]
 
 
-def test_a_stored_list_needs_no_heavy_import(scored):
+def watching(modules, *arguments):
+    """A command in a process of its own, which prints last which of these modules it has imported."""
     script = (
         "import sys; from graphrec.cli.app import main\n"
-        "try: main(['recommend', sys.argv[1]])\n"
-        "finally: print({'numba', 'scipy', 'matplotlib', 'jinja2', 'networkx'} & set(sys.modules))"
+        "try: main(sys.argv[1:])\n"
+        f"finally: print({modules} & set(sys.modules))"
     )
-    done = subprocess.run([sys.executable, "-c", script, USER], capture_output=True, text=True, check=True)
+    command = [sys.executable, "-c", script, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=True)
+
+
+def test_scoring_needs_no_frames(scored):
+    assert watching({"pandas", "pyarrow"}, "score", "--dry-run").stdout.endswith("set()\n")
+
+
+def test_a_stored_list_needs_no_heavy_import(scored):
+    done = watching({"numba", "scipy", "matplotlib", "jinja2", "networkx"}, "recommend", USER)
     assert "trust" in done.stdout
     assert "/browser/?dbms=" in done.stderr
     assert done.stdout.endswith("set()\n")

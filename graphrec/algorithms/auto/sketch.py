@@ -5,7 +5,6 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from pandas.util import hash_array
 
 from graphrec.core.arrays import Matrix
 from graphrec.core.ids import IdIndex
@@ -35,8 +34,15 @@ def _hashes(index: IdIndex) -> NDArray[np.uint64]:
     return np.fromiter(map(crc32, map(str.encode, map(str, index))), np.uint64, len(index))
 
 
+def _mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's last step. Sketches are stored, so this must not change with a library's version."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        bits = (bits ^ bits >> shift) * np.uint64(factor)
+    return bits
+
+
 def _least(edges: Matrix, rows: NDArray[np.uint64], columns: NDArray[np.uint64]) -> list[int]:
-    hashes = hash_array(np.repeat(rows << 32, np.diff(edges.indptr)) | columns[edges.indices]) >> 24
+    hashes = _mixed(np.repeat(rows << 32, np.diff(edges.indptr)) | columns[edges.indices]) >> 24
     if len(hashes) > _SIZE:
         hashes = np.partition(hashes, _SIZE)[:_SIZE]
     least: list[int] = np.sort(hashes).tolist()

@@ -38,9 +38,10 @@ _FLAGS = (
     "-XX:+IgnoreUnrecognizedVMOptions",  # Only Linux has the next one.
     "-XX:+UseTransparentHugePages",
     # Left alone, the optimising compiler takes a quarter of a first run's CPU, and its code is no faster.
-    "-XX:MaxInlineLevel=6",
-    "-XX:InlineSmallCode=1000",
-    "-XX:FreqInlineSize=150",
+    "-XX:MaxInlineLevel=5",
+    "-XX:InlineSmallCode=800",
+    "-XX:FreqInlineSize=120",
+    "-XX:LoopOptsCount=5",
     "-XX:Tier4InvocationThreshold=30000",
     "-XX:Tier4MinInvocationThreshold=4000",
     "-XX:Tier4CompileThreshold=60000",

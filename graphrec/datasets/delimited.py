@@ -106,7 +106,8 @@ def _sniff(source: str, text: str) -> str:
     if len({line.count("\t") for line in lines}) > 1 and len({len(line.split()) for line in lines}) == 1:
         sample = sample.replace("\t", " ")  # Aligned by hand, with tabs and spaces alike.
     candidates = [",", ";", "|", _DOUBLE_COLON, "\t" if "\t" in sample else " "]
-    dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
+    # An apostrophe never quotes a field here, so it must not be taken for one that does.
+    dialect = clevercsv.Detector().detect(sample.replace("'", "x"), delimiters=candidates)
     if dialect is None:
         raise GraphrecError(f"Cannot tell what separates the columns of {source}. Name it with --delimiter.")
     return dialect.delimiter or ","

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
+
 from graphrec.datasets.agreement import check_items, check_trust
 from graphrec.datasets.dataset import Dataset
 from graphrec.datasets.kinds import ITEMS, RATINGS, TRUST, Kind
@@ -27,7 +29,9 @@ def read_tables(
     sources: Mapping[Kind, Source], options: Mapping[Kind, FileOptions], like_threshold: float | None = None
 ) -> Dataset:
     """One data set of these tables, if each is sound and they belong together."""
-    opened = without_totals({kind: open_table(sources[kind], kind, options[kind]) for kind in sources})
+    opened = {kind: open_table(sources[kind], kind, options[kind]) for kind in sources}
+    if not all(isinstance(source, pd.DataFrame) for source in sources.values()):
+        opened = without_totals(opened)
     tables = {kind: check_rows(opened.pop(kind), kind, options[kind]) for kind in sources}
     tables = settle_spellings(tables, join=any(each.ignore_case for each in options.values()))
     tables = {kind: without_repeats(table, kind) for kind, table in tables.items()}

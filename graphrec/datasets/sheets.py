@@ -27,4 +27,4 @@ def _merit(title: str, top: Sequence[list[str]], kind: Kind) -> tuple[bool, ...]
     fits = any(map(kind.fits, top))
     only_as_ratings = kind is ITEMS and named is not ITEMS and any(map(names_a_rater, top))
     exact = title.strip().lower().rstrip("s") == kind.name.rstrip("s")
-    return exact, fits and not only_as_ratings and named in (kind, None), named is kind, fits
+    return exact, fits and not only_as_ratings, named is kind, named is None, fits

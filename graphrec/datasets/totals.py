@@ -15,12 +15,12 @@ from graphrec.progress import log
 
 _TOTALS = words(
     """total subtotal grandtotal sum average avg mean median count number summe gesamt gesamtsumme
-    gesamtergebnis ergebnis insgesamt durchschnitt mittelwert anzahl totaux somme moyenne nombre totale suma
-    promedio media recuento somma conteggio totais soma média contagem totaal eindtotaal som gemiddelde aantal
-    summa totalt medel antal gennemsnit razem ogółem średnia celkem yhteensä toplam итого всего среднее"""
+    gesamtergebnis ergebnis insgesamt durchschnitt mittelwert anzahl totaux somme moyenne nombre totale
+    promedio recuento conteggio totais média contagem totaal eindtotaal gemiddelde aantal summa totalt
+    gennemsnit razem ogółem średnia celkem yhteensä toplam итого всего среднее"""
 )
-_EXTREMES = words("min max minimum maximum")
-"""Min and Max are also people, so these count only in a row that lacks an id."""
+_ALSO_NAMES = words("min max minimum maximum suma soma somma som antal medel media")
+"""These are also people and things, so they count only in a row that lacks an id."""
 _COMPANIONS = words(
     "grand sub overall of de all rows records users items reviews ratings follows links "
     "général general geral generale complessivo"
@@ -61,9 +61,10 @@ def _foot(table: Table, kind: Kind) -> dict[int, str]:
     for n in range(len(table.grid) - 1, 0, -1)[: limits.FOOT_ROWS]:
         row = table.grid.row(n)
         ids = [row[table.positions[name]] for name in kind.ids]
-        telling = _TOTALS if all(ids) else _TOTALS | _EXTREMES
+        telling = _TOTALS if all(ids) else _TOTALS | _ALSO_NAMES
         cells = [cell[:100] for cell in row if cell]
-        labels = [cell for cell in cells if words(cell) & telling and words(cell) <= telling | allowed]
+        worded = [cell for cell in cells if not (all(ids) and re.search(r"\d", cell))]  # SUM-001 is an id.
+        labels = [cell for cell in worded if words(cell) & telling and words(cell) <= telling | allowed]
         only_figures = all(cell in labels or _FIGURE.fullmatch(cell) for cell in cells)
         if only_figures and (labels[:1] == cells[:1] or not any(ids)):
             foot[n] = labels[0] if labels else ""

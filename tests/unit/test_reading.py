@@ -410,6 +410,8 @@ def test_totals_at_the_foot_are_left_out_with_one_line(kind, clean, foot, caplog
     [
         (REVIEWS + "Total,Tent,4\n", False),
         (REVIEWS + "Max,7,4.5\n", False),
+        (NUMBERED + "Suma,103,4.5\n", False),
+        (NUMBERED + "SUM-001,103,4.5\n", False),
         (REVIEWS + "Count Basie,7,4.5\n", False),
         (REVIEWS + "Total,7,4\ndi,Mat,1\n", False),
         (REVIEWS + "Total,7,4\nTotal,8,4\n", True),
@@ -447,6 +449,16 @@ def test_one_workbook_holds_all_three_tables(titles, details, caplog):
         [["Emma", "Austen"]],
     ]
     assert "'Customer Email' is the user" in caplog.text
+
+
+def test_a_header_that_fits_counts_for_more_than_a_sheets_name():
+    sheets = workbook(Movies=[["user", "movie", "rating"], ["ann", "Up", 4]], Stars=[[1, "Bad"], [2, "Fair"]])
+    assert read_files(File("all.xlsx", sheets)).ratings.to_numpy().tolist() == [["ann", "Up", 4]]
+
+
+def test_every_row_of_a_frame_is_data():
+    frame = pd.DataFrame({"user": ["ann", "bob", "Total"], "item": ["x", "y", "2"], "rating": [4, 5, 4.5]})
+    assert len(read_files(frame).ratings) == 3
 
 
 def test_an_address_is_the_id_only_for_want_of_another():

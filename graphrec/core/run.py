@@ -36,8 +36,8 @@ class Run:
     finished: float | None = None
     segment: bool = False
     """Whether only some users, or only some candidate items, were scored under these parameters."""
-    has_candidates: bool = False
-    """Whether some lists are limited to candidate items, which the run's state node holds."""
+    has_candidates: bool | None = None
+    """Whether some lists are limited to candidate items, which the state node holds. None if unknown."""
     mixed: bool = False
     """Whether a run over everyone began and has not finished, so that some lists may be older."""
     threshold_asked: bool = False

@@ -52,13 +52,15 @@ def recommend(
     how = How(method=method, parameters=parameters, like_threshold=like_threshold)
     trusts, likes, exclude, filters = id_list(trusts), id_list(likes), id_list(exclude), filters or {}
     with consulting(graph) as source:
-        run, rows = _stored_run(source, **how), []
+        run, rows, spent = _stored_run(source, **how), [], False
         top = top or (run and run.top) or TOP
         if run and run.top and user is not None and not (live or trusts or likes):
             assert isinstance(source, Database)
             stored, unwanted = stored_items(source, run, user, filters), set(map(str, exclude))
             rows = [row for row in stored.rows if str(row["item"]) not in unwanted][:top]
-        if len(rows) < top:
+            # Where the candidates are not on record, a short list may have used them up.
+            spent = run.segment and run.has_candidates is None and 0 < stored.length < run.top
+        if len(rows) < top and not spent:
             exclude = [*exclude, *(row["item"] for row in rows)]
             with _computing(
                 source, user, trusts=trusts, likes=likes, exclude=exclude, filters=filters, **how

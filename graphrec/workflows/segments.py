@@ -88,7 +88,7 @@ def candidates_after(db: Database, segment: Segment, previous: Run | None, *, re
         return before
     if before and not segment.is_partial:
         log.info("The stored lists were limited to candidate items. With no --items-query, these are not.")
-    return before.after(segment.users if previous else None, segment.items)
+    return before.after(segment.users, segment.items)
 
 
 def _positions(index: IdIndex, ids: Sequence[Id]) -> Ints:

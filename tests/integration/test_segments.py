@@ -114,6 +114,16 @@ def test_a_segment_takes_the_runs_candidates_or_has_its_own(loaded, cypher):
         assert sorted(everyone["item"][everyone["user"] == user]) == expected
 
 
+def test_a_first_segments_candidates_bind_nobody_else(loaded, cypher):
+    how = {"graph": loaded, "method": "katz"}
+    few = graphrec.recommend(USERS[0], **how)["item"].tolist()[:3]
+    graphrec.score(users=USERS[:1], items_query=candidates_in("few.cypher", few), **how)
+    assert len(graphrec.recommend(USERS[1], **how)) == 10
+    assert graphrec.recommend(USERS[0], **how)["item"].tolist() == few
+    cypher("MATCH (run:GraphrecRun) REMOVE run.has_candidates")  # As version 0.1 stored it.
+    assert graphrec.recommend(USERS[0], **how)["item"].tolist() == few
+
+
 def test_bad_segments_change_nothing(loaded, cypher, cli, tmp_path):
     graphrec.score(graph=loaded, method="katz")
     before = stored(cypher, "katz")

@@ -39,9 +39,14 @@ WITH me, i, run, s, v, liked, COLLECT {
     AND NOT EXISTS { (me)-[d:TRUSTS]->(m) WHERE toFloatOrNull(d.weight) <= 0 }
   RETURN path LIMIT 2
 } + COLLECT {
-  MATCH path = (me)-[mine:RATED]->(:Item)<-[theirs:RATED]-(v)
-  WHERE coalesce(toFloatOrNull(mine.rating) >= run.like_threshold, true)
-    AND coalesce(toFloatOrNull(theirs.rating) >= run.like_threshold, true)
+  MATCH path = (me)-[mine:RATED]->(shared:Item)<-[theirs:RATED]-(v)
+  WHERE coalesce(
+      toFloatOrNull(mine.rating) >= run.like_threshold,
+      NOT EXISTS { (me)-[other:RATED]->(shared) WHERE toFloatOrNull(other.rating) IS NOT NULL }
+    ) AND coalesce(
+      toFloatOrNull(theirs.rating) >= run.like_threshold,
+      NOT EXISTS { (v)-[other:RATED]->(shared) WHERE toFloatOrNull(other.rating) IS NOT NULL }
+    )
   RETURN path LIMIT 2
 } AS paths
 RETURN me, i, v, s, liked, paths

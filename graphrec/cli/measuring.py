@@ -48,14 +48,10 @@ class _Source:
             raise UsageError("Give one source of data: a recipe, files, or a database.")
         if self.from_dir is not None and self.recipe is None:
             raise UsageError("--from needs the data set's name before it, as in `epinions --from DIR`.")
-        if self.recipe is not None:
-            from graphrec.datasets.recipes import read_recipe
+        if self.recipe is not None or any(files):
+            from graphrec.workflows.load import read_input
 
-            yield read_recipe(self.recipe, self.from_dir, options.skip_bad_rows)
-        elif any(files):
-            from graphrec.datasets.reading import read_files
-
-            yield read_files(*files, options)
+            yield read_input(self.recipe, *files, self.from_dir, options)
         else:
             with target.connect() as database:
                 yield database

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Bench, agree, command, faster, rows, timed
+from benchmarks.harness import Bench, agree, command, faster, rows, settle, timed
 from benchmarks.writing import warm_kernels
 from graphrec.localdb.download import fetch, read_jars
 
@@ -32,6 +32,7 @@ def install(folder: Path) -> None:
 def run(bench: Bench) -> None:
     with bench.epinions(install) as database:
         threads = min(os.cpu_count() or 1, 4)  # The most that the open edition allows.
+        settle()
         peer = timed(lambda: (rows(database, PROJECT), rows(database, WRITE, threads=threads)))
         theirs = rows(database, SCORES.format("PEER"))
     with bench.epinions() as database:

@@ -48,8 +48,16 @@ def timed(work: Callable[[], object]) -> Timing:
     return Timing(time.perf_counter() - start)
 
 
+def settle() -> None:
+    """Wait, for a while at most, until the server has finished what the last piece of work left it."""
+    for _ in range(50):
+        if psutil.cpu_percent(0.2) < 10:
+            return
+
+
 def process(*command: object, **environment: str) -> Timing:
     """Run a command to its end. Its memory is sampled, since a child inherits its parent's recorded peak."""
+    settle()
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start, peak = time.perf_counter(), 0
         child = psutil.Popen([*map(str, command)], stdout=out, stderr=err, env=os.environ | environment)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from benchmarks.harness import Bench, Timing, rows, timed
+from benchmarks.harness import Bench, Timing, rows, settle, timed
 from graphrec.datasets.dataset import Dataset
 
 BATCH = 20_000
@@ -43,5 +43,6 @@ def bolt_load(bench: Bench, data: Dataset) -> tuple[Timing, list[object]]:
     work += [(RATINGS, batch) for batch in by_user(data.ratings)]
     work += [(TRUST, batch) for batch in by_user(data.trust)]
     with bench.database() as database:
+        settle()
         peer = timed(lambda: [rows(database, query, rows=batch) for query, batch in work])
         return peer, rows(database, TOTALS)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import graphrec
-from benchmarks.harness import Bench, Timing, agree, command, faster, report, rows, timed, within
+from benchmarks.harness import Bench, Timing, agree, command, faster, report, rows, settle, timed, within
 
 BATCH = 20_000
 TARGETS = {"RECOMMENDED": "Item", "SIMILAR_TO": "User"}
@@ -43,6 +43,7 @@ def batches(lists: list[Any]) -> Iterator[list[Any]]:
 
 def bare_create(database: graphrec.Database, lists: dict[str, list[Any]], method: str) -> Timing:
     work = [(CREATE[kind], batch) for kind in TARGETS for batch in batches(lists[kind])]
+    settle()
     return timed(lambda: [rows(database, query, rows=batch, method=method) for query, batch in work])
 
 

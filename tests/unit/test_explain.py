@@ -127,7 +127,7 @@ def test_why_not():
         reason("x", filters={"shelve": "1"})
 
 
-def test_an_item_that_a_path_reaches_is_never_called_out_of_reach(diamond):
+def test_a_reached_item_without_a_rank_is_said_to_score_too_low(diamond):
     report = replace(graphrec.explain("a", "x", graph=diamond, **PLAIN), score=-1.0)
     assert "not above zero" in replace(report, standing=Standing(10, None, "below_cut")).notes[0]
 

@@ -118,22 +118,24 @@ class Changes:
 
 def difference(stored: Entries, wanted: Entries) -> Changes:
     """The fewest changes, except that a list with a repeated or an unknown target is written afresh."""
-    stored = stored[np.argsort(stored.pairs())]
-    repeated = np.diff(stored.pairs(), prepend=-1) == 0
-    spoilt = np.isin(stored.users, stored.users[repeated | (stored.targets < 0)])
-    cleared, stored = stored[spoilt], stored[~spoilt]
+    pairs = stored.pairs()
+    order = np.argsort(pairs)
+    owners = stored.users[order]
+    faulty = (np.diff(pairs[order], prepend=-1) == 0) | (stored.targets[order] < 0)
+    spoilt = np.isin(owners, owners[faulty])
+    cleared, order = order[spoilt], order[~spoilt]
 
-    pairs, new_pairs = stored.pairs(), wanted.pairs()
+    pairs, new_pairs = pairs[order], wanted.pairs()
     places = np.searchsorted(pairs, new_pairs)
     known = np.append(pairs, -1)[places] == new_pairs
-    before, after = stored[places[known]], wanted[known]
-    moved = (
-        (before.scores != after.scores) | (before.ranks != after.ranks) | (before.sources != after.sources)
-    )
-    gone = np.ones(len(stored), bool)
+    before, after = order[places[known]], np.flatnonzero(known)
+    moved = np.zeros(len(after), bool)
+    for old, new in zip(stored.columns[2:], wanted.columns[2:], strict=True):
+        moved |= old[before] != new[after]
+    gone = np.ones(len(order), bool)
     gone[places[known]] = False
 
-    parts = (cleared, stored[gone], after[moved], wanted[~known])
+    parts = (stored[cleared], stored[order[gone]], wanted[after[moved]], wanted[~known])
     actions = np.repeat(np.array(list(Action), np.int8), [len(part) for part in parts])
     entries = Entries.join(parts)
     return Changes(entries, actions)[np.argsort(entries.users, kind="stable")]

@@ -23,6 +23,8 @@ STORE_SETTINGS = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
     "db.tx_log.rotation.size": "64m",
+    # A node with this many edges keeps them by type, so reading its ratings does not pass over its results.
+    "db.relationship_grouping_threshold": "10",
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
 }

@@ -62,16 +62,15 @@ def check_names(db: Database) -> set[str]:
     return set(types)
 
 
-def check_nodes_found(db: Database, users: Nodes, items: Nodes) -> None:
+def check_nodes_found(db: Database, nodes: Nodes) -> None:
     """Refuse an id property that no node has."""
-    for nodes, table in ((users, db.schema.users), (items, db.schema.items)):
-        if nodes.missing and not len(nodes):
-            [(_, _, keys)] = db.read("extract/names")
-            hint = did_you_mean(table.id, set(keys) - {table.id})
-            raise GraphrecError(
-                f"No {table.label!r} node has the property {table.id!r}.{hint} "
-                + _remedy(db, f"{nodes.index.kind}s")
-            )
+    if nodes.missing and not len(nodes):
+        name = f"{nodes.index.kind}s"
+        table, [(_, _, keys)] = getattr(db.schema, name), db.read("extract/names")
+        hint = did_you_mean(table.id, set(keys) - {table.id})
+        raise GraphrecError(
+            f"No {table.label!r} node has the property {table.id!r}.{hint} {_remedy(db, name)}"
+        )
 
 
 def check_edges_found(

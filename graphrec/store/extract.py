@@ -1,14 +1,16 @@
 """Extracts the whole graph as a snapshot."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from graphrec.core.snapshot import Edges, Snapshot
 from graphrec.progress import log, task
 from graphrec.store.connection import Database
 from graphrec.store.diagnosis import check_edges_found, check_names, check_nodes_found
-from graphrec.store.edges import EdgeKind, read_ahead, read_edges
+from graphrec.store.edges import EdgeKind, read_edges
 from graphrec.store.loaded import recipe_like_threshold
-from graphrec.store.nodes import Kind, Nodes, all_nodes
+from graphrec.store.nodes import Nodes, all_nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +39,16 @@ def extract_graph(
     like_threshold: float | None = None,
     trust_scale: float | None = None,
     times: bool = False,
+    once_read: Callable[[Nodes, Nodes], None] | None = None,
 ) -> Extraction:
-    """The whole graph and its nodes. Edges to nodes that appear meanwhile wait for the next extraction."""
-    with task("Extracting the graph"):
+    """The whole graph and its nodes. Edges to nodes that appear meanwhile wait for the next extraction.
+
+    `once_read` is given the users and the items as soon as the server is free for other work.
+    """
+    with task("Extracting the graph"), ThreadPoolExecutor(1) as pool:
         present = check_names(db)
-        kinds: list[Kind] = ["user", "item"]
-        users, items = read_ahead(lambda kind: all_nodes(db, kind), kinds)
-        check_nodes_found(db, users, items)
-        _warn_of_ids(users)
-        _warn_of_ids(items)
+        coming = pool.submit(all_nodes, db, "item")  # Trust needs no items, so it does not wait for them.
+        users = _checked(db, all_nodes(db, "user"))
         [(expected,)] = db.read("live/edge_count")
 
         def edges(kind: EdgeKind, others: Nodes) -> list[Edges]:
@@ -58,15 +61,20 @@ def extract_graph(
             check_edges_found(db, kind, present, used)
             return pages
 
+        trust, blocks = edges("trust", users), edges("blocks", users)
+        items = _checked(db, coming.result())
+        ratings, like_threshold = edges("ratings", items), asked_threshold(db, like_threshold)
+        if once_read:
+            once_read(users, items)
         snapshot = Snapshot.build(
             users.index,
             items.index,
-            edges("ratings", items),
-            edges("trust", users),
-            edges("blocks", users),
+            ratings,
+            trust,
+            blocks,
             private=users.flags,
             hidden=items.flags,
-            like_threshold=asked_threshold(db, like_threshold),
+            like_threshold=like_threshold,
             trust_scale=trust_scale,
         )
     return Extraction(snapshot, users, items)
@@ -78,7 +86,8 @@ def asked_threshold(db: Database, given: float | None) -> float | None:
     return recipe_like_threshold(db) if given is None else given
 
 
-def _warn_of_ids(nodes: Nodes) -> None:
+def _checked(db: Database, nodes: Nodes) -> Nodes:
+    check_nodes_found(db, nodes)
     kind = nodes.index.kind
     if nodes.missing:
         log.warning(f"Left out {nodes.missing:,} {kind}(s) with no id. `graphrec check` says more.")
@@ -87,3 +96,4 @@ def _warn_of_ids(nodes: Nodes) -> None:
             f"Left out the {kind}s that share an id: {len(nodes.repeated):,} id(s), such as "
             f"{nodes.repeated[0]!r}. Give each {kind} an id of its own."
         )
+    return nodes

@@ -91,7 +91,7 @@ def _clear(schema: Schema, name: str, nodes: list[str], tx: Transaction) -> None
 
 def _apply(shelf: Shelf, changes: Changes, tx: Transaction) -> None:
     if len(cleared := changes.to(Action.CLEAR)):
-        _clear(shelf.schema, shelf.name, shelf.graph.users.elements[np.unique(cleared.users)].tolist(), tx)
+        _clear(shelf.schema, shelf.name, shelf.users.elements[np.unique(cleared.users)].tolist(), tx)
     for action in (Action.DELETE, Action.UPDATE, Action.CREATE):
         if len(entries := changes.to(action)):
             ends = _new_ends(shelf, entries) if action is Action.CREATE else _stored_ends(shelf, entries)
@@ -111,7 +111,7 @@ def _new_ends(shelf: Shelf, entries: Entries) -> dict[str, Any]:
     users, starts = np.unique(entries.users, return_inverse=True)
     targets, ends = np.unique(entries.targets, return_inverse=True)
     return {
-        "users": shelf.graph.users.at(users),
+        "users": shelf.users.at(users),
         "items": shelf.targets.at(targets),
         "starts": starts.tolist(),
         "ends": ends.tolist(),
@@ -125,4 +125,4 @@ def _stored_ends(shelf: Shelf, entries: Entries) -> dict[str, Any]:
     places: list[dict[str, int]] = [{} for _ in users]
     for place, row in enumerate(rows.tolist()):
         places[row][targets[place]] = place
-    return {"elements": shelf.graph.users.elements[users].tolist(), "places": places}
+    return {"elements": shelf.users.elements[users].tolist(), "places": places}

@@ -15,7 +15,6 @@ from graphrec.errors import GraphrecError
 from graphrec.schema import Items, Results, Schema
 from graphrec.store.connection import Database
 from graphrec.store.edges import pages_of, read_ahead
-from graphrec.store.extract import Extraction
 from graphrec.store.nodes import Nodes
 from graphrec.store.retries import read_again
 
@@ -40,7 +39,8 @@ class Shelf:
     db: Database
     name: str
     kind: ResultKind
-    graph: Extraction
+    users: Nodes
+    items: Nodes
 
     @property
     def schema(self) -> Schema:
@@ -52,18 +52,18 @@ class Shelf:
 
     @property
     def targets(self) -> Nodes:
-        return self.graph.items if self.ranked else self.graph.users
+        return self.items if self.ranked else self.users
 
     def read(self, users: Ints, abandoned: Callable[[], bool] = bool) -> Entries:
         """The stored lists of these users. It stops short once they are `abandoned`."""
         [(total, _)] = self.db.read("publish/totals", self.schema)
-        pages = read_ahead(self._read, pages_of(users, total * len(users) // max(len(self.graph.users), 1)))
+        pages = read_ahead(self._read, pages_of(users, total * len(users) // max(len(self.users), 1)))
         entries = Entries.join(list(takewhile(lambda _: not abandoned(), pages)))
         return entries[np.argsort(entries.users, kind="stable")]
 
     def strays(self) -> dict[str, int]:
         """The lengths of lists on nodes that are no longer users, by element id. The graph must be whole."""
-        users = self.graph.users
+        users = self.users
         [(total, of_users)] = self.db.read("publish/totals", self.schema)
         if total == of_users and not (users.missing or users.repeated):
             return {}
@@ -76,7 +76,7 @@ class Shelf:
             self.db,
             "publish/stored",
             self.schema,
-            elements=self.graph.users.elements[page].tolist(),
+            elements=self.users.elements[page].tolist(),
             name=self.name,
             ranked=self.ranked,
         )

@@ -4,10 +4,9 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from threading import Event
 
 import numpy as np
 import psutil
@@ -30,6 +29,7 @@ from graphrec.store.neighbourhood import extract_segment
 from graphrec.store.popularity import packed_popularity
 from graphrec.store.publish import Publisher
 from graphrec.store.results import ResultKind, Shelf, digest_text
+from graphrec.workflows.readback import ReadBack, Stored
 from graphrec.workflows.request import VERSION, Request, check_input
 from graphrec.workflows.segments import Segment, candidates_after
 
@@ -60,14 +60,6 @@ class Tally:
         self.memory = max(self.memory, psutil.Process().memory_info().rss)
 
 
-@dataclass(frozen=True)
-class _Stored:
-    """One kind of list as the graph holds it. `strays` are the lists of nodes that are no longer users."""
-
-    entries: Entries
-    strays: Mapping[str, int]
-
-
 @dataclass
 class Scoring:
     """A pass over the graph. Without a `ledger` it counts the changes and makes none."""
@@ -85,17 +77,16 @@ class Scoring:
         request, tally, started = self.request, self.tally, time.time()
         # Some users of a stored run are scored with that run's global state.
         lender = None if self.segment.users is None or self.relearn else request.previous
-        with tally.stage("extract"):
-            graph = self._extract(lender)
-            users, items = self.segment.positions(graph.snapshot), self.segment.candidates(graph.snapshot)
-            relisting = "recommended" in request.lengths
-            candidates = candidates_after(self.db, self.segment, request.previous, relisting=relisting)
-        tally.users, tally.like_threshold = len(users), graph.snapshot.like_threshold
-        log.info(f"Scoring {len(users):,} users with {request.method.name}: {_likes(graph.snapshot)}.")
+        with ReadBack(self.db, request, self.segment) as back:
+            with tally.stage("extract"):
+                graph = self._extract(lender, back)
+                users, stored, items = back.users, back.lists, self.segment.candidates(graph.snapshot)
+                relisting = "recommended" in request.lengths
+                candidates = candidates_after(self.db, self.segment, request.previous, relisting=relisting)
+            tally.users, tally.like_threshold = len(users), graph.snapshot.like_threshold
+            log.info(f"Scoring {len(users):,} users with {request.method.name}: {_likes(graph.snapshot)}.")
 
-        scored = Scored(graph.snapshot, default_threshold=request.like_threshold is None)
-        shelves = [Shelf(self.db, request.name, kind, graph) for kind in request.lengths]
-        with self._reading(shelves, users) as stored:
+            scored = Scored(graph.snapshot, default_threshold=request.like_threshold is None)
             run = replace(self._record(graph.snapshot, lender, started), has_candidates=bool(candidates))
             with tally.stage("write"):
                 if self._is_stored(run, stored):
@@ -119,31 +110,15 @@ class Scoring:
                 run = self.ledger.finish(run, whole=not self.segment.is_partial)
                 scored.keep(self.db, run.mark)
 
-    def _extract(self, lender: Run | None) -> Extraction:
+    def _extract(self, lender: Run | None, back: ReadBack) -> Extraction:
         if lender is None:
-            graph = extract_graph(self.db, like_threshold=self.request.like_threshold)
+            graph = extract_graph(self.db, like_threshold=self.request.like_threshold, once_read=back.start)
         else:
             graph = extract_segment(self.db, self.segment.users or (), lender, self.request.method.reach)
+            back.start(graph.users, graph.items)
         if graph.snapshot.whole_graph_degrees is None and not self.force:
             check_input(counts_of(graph.snapshot), self.request.previous)
         return graph
-
-    @contextmanager
-    def _reading(self, shelves: list[Shelf], users: Ints) -> Iterator[dict[Shelf, Future[_Stored]]]:
-        """Read the stored lists back in the background, while the first blocks are computed."""
-        abandoned = Event()
-
-        def read(shelf: Shelf) -> _Stored:
-            if self.request.previous is None:
-                return _Stored(Entries.join([]), {})
-            entries = shelf.read(users, abandoned.is_set)
-            return _Stored(entries, shelf.strays() if self.segment.users is None else {})
-
-        with ThreadPoolExecutor(1) as pool:
-            try:
-                yield {shelf: pool.submit(read, shelf) for shelf in shelves}
-            finally:
-                abandoned.set()
 
     def _record(self, snapshot: Snapshot, lender: Run | None, started: float) -> Run:
         """The run as it begins. What it leaves alone carries over, where that still holds."""
@@ -179,7 +154,7 @@ class Scoring:
             version=VERSION,
         )
 
-    def _is_stored(self, run: Run, stored: Mapping[Shelf, Future[_Stored]]) -> bool:
+    def _is_stored(self, run: Run, stored: Mapping[Shelf, Future[Stored]]) -> bool:
         """Whether the same work was done on the same graph, and its edges are as it left them."""
         previous = self.request.previous
         if previous is None or self.relearn or self.segment.is_partial:
@@ -209,7 +184,7 @@ class Scoring:
         )
 
     def _publish(
-        self, blocks: Iterator[tuple[Ints, Lists]], stored: Mapping[Shelf, Future[_Stored]]
+        self, blocks: Iterator[tuple[Ints, Lists]], stored: Mapping[Shelf, Future[Stored]]
     ) -> dict[str, str]:
         """Turn each block into changes as it comes, and return a digest of each kind of list."""
         tally, sums = self.tally, Counter[ResultKind]()

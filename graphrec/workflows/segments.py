@@ -32,13 +32,13 @@ class Segment:
     def is_partial(self) -> bool:
         return self.users is not None or self.items is not None
 
-    def positions(self, snapshot: Snapshot) -> Ints:
+    def positions(self, everyone: IdIndex) -> Ints:
         """The users, in rising order."""
         if self.users is None:
-            return np.arange(len(snapshot.users), dtype=np.int32)
+            return np.arange(len(everyone), dtype=np.int32)
         for user in self.named:
-            snapshot.users.position(user)
-        return _positions(snapshot.users, self.users)
+            everyone.position(user)
+        return _positions(everyone, self.users)
 
     def candidates(self, snapshot: Snapshot) -> Bools | None:
         """Which items may be listed, or None for every one that is not hidden."""

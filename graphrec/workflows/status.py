@@ -104,7 +104,7 @@ def _difference(db: Database, run: Run, graph: Extraction) -> str | None:
     with task(f"Checking the lists of {run.name}"):
         for kind in RESULT_KINDS:
             if kind in run.digests:
-                stored = Shelf(db, run.name, kind, graph).read(everyone)
+                stored = Shelf(db, run.name, kind, graph.users, graph.items).read(everyone)
                 if digest_text(stored.digest()) != run.digests[kind]:
                     return f"Some {getattr(run.results, kind)} edges have changed since everyone was scored."
     return None

@@ -19,6 +19,7 @@ from benchmarks.harness import Bench
 
 PARTS = {
     "kernels": kernels.run,
+    "create": writing.run_bare,
     "katz": partial(writing.run, "katz"),
     "auto": partial(writing.run, "auto"),
     "reading": reading.run,

@@ -83,8 +83,6 @@ def run(method: str, bench: Bench) -> None:
         faster("  Again, nothing changed", again, "the first run", first, 8)
         rows(database, "CREATE (:Unrelated)")
         faster("  Again, after an unrelated commit", command("score", "--method", method), "the first", first)
-        if method == "katz":
-            lists = stored(database, method)
 
         change_a_little(database)
         changed = command("score", "--method", method)
@@ -97,11 +95,16 @@ def run(method: str, bench: Bench) -> None:
             )
         command("score", "--method", method)
         agree(stored(database, method) == kept, "the difference, and a fresh write with the same weights")
-        del kept
-    if method == "katz":
-        with bench.epinions() as database:
-            within("First score, katz", first, "bare CREATE", bare_create(database, lists, method), 1.25)
-            agree(stored(database, method) == lists, "the bare writer's edges")
+
+
+def run_bare(bench: Bench) -> None:
+    with bench.epinions() as database:
+        warm_kernels("katz")
+        first = command("score", "--method", "katz")
+        lists = stored(database, "katz")
+    with bench.epinions() as database:
+        within("First score, katz", first, "bare CREATE", bare_create(database, lists, "katz"), 1.25)
+        agree(stored(database, "katz") == lists, "the bare writer's edges")
 
 
 def warm_kernels(method: str) -> None:

@@ -37,7 +37,7 @@ _FLAGS = (
     "-XX:-BytecodeVerificationRemote",  # The jars are checked against their sums instead.
     "-XX:+IgnoreUnrecognizedVMOptions",  # Only Linux has the next one.
     "-XX:+UseTransparentHugePages",
-    # Left alone, the optimising compiler takes a quarter of a first run's CPU, and its code is no faster.
+    # Left alone, the optimising compiler takes a quarter of a first run's CPU, which Cypher does not repay.
     "-XX:MaxInlineLevel=5",
     "-XX:InlineSmallCode=800",
     "-XX:FreqInlineSize=120",

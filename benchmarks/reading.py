@@ -88,7 +88,7 @@ def explaining(user: str, who: str) -> None:
     """Start-up is a process that imports the same code and readies numba, but explains nothing."""
     item = command("recommend", user).json[0]["item"]
     ready = (
-        "import gc; gc.set_threshold(50_000); from graphrec.cli.startup import import_driver; "
+        "import gc; gc.set_threshold(2_000, 200); from graphrec.cli.startup import import_driver; "
         "import_driver(); "
         "import graphrec.cli.app, numpy; from graphrec.algorithms import lane_kernels; graphrec.explain; "
         "lane_kernels.raise_to(numpy.ones(1, 'f'), numpy.float32(2)); gc.freeze()"

@@ -8,7 +8,9 @@ def run() -> None:
     """Run the command line in an interpreter that does nothing else, and is tuned for that."""
     # Idle BLAS threads would otherwise spin on the cores that the kernels and Neo4j need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
-    gc.set_threshold(50_000)  # Imports and extraction make many objects, and next to no cycles.
+    # Imports make many objects that last, so the older generations are collected seldom. The youngest is
+    # not: the driver leaves each query's parameters in a cycle, and those are few objects but large.
+    gc.set_threshold(2_000, 200)
     from graphrec.cli.app import main
 
     try:

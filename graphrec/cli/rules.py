@@ -51,7 +51,7 @@ class _Rules:
         from graphrec.core.item_rules import ItemRules
         from graphrec.recommender.hints import unmatched_values
 
-        return "\n".join(unmatched_values(db.metadata, ItemRules.of(self.filters).filters))
+        return "\n".join(unmatched_values(db, ItemRules.of(self.filters).filters))
 
 
 @dataclass(frozen=True)

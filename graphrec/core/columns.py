@@ -19,22 +19,40 @@ _FEW = 8
 
 
 class Column:
-    """Each item's value, or None. A list holds several values, and so does text such as `Crime|Drama`.
+    """Each item's value, or None. A list holds several values. Text is one, unless it `holds_tags`.
 
     Letter case is ignored, and a number equals its text.
     """
 
-    def __init__(self, values: Sequence[object]) -> None:
-        self.values = values
+    def __init__(self, values: Sequence[object], holds_tags: bool) -> None:
+        self.values, self._holds_tags = values, holds_tags
         holders = defaultdict(list)
-        for position, value in enumerate(values):
-            for term in terms(value):
+        for position in range(len(values)):
+            for term in self.terms(position):
                 holders[term].append(position)
         self._holders = {term: few if len(few) <= _FEW else np.array(few) for term, few in holders.items()}
 
     def __bool__(self) -> bool:
         """Whether any item has a value."""
         return bool(self._holders)
+
+    def elements(self, position: int) -> Iterable[object]:
+        """The values that one item has. Empty text is none."""
+        value = self.values[position]
+        if not isinstance(value, str):
+            return each(value)
+        return filter(None, map(str.strip, SEPARATORS.split(value) if self._holds_tags else [value]))
+
+    def terms(self, position: int) -> set[Hashable]:
+        """What an item is found by, such that equal values have equal terms. Text is also found whole."""
+        value = self.values[position]
+        found: set[Hashable] = {value.casefold()} if isinstance(value, str) and value.strip() else set()
+        for one in self.elements(position):
+            if isinstance(one, int | float):
+                found.add(one)
+            if isinstance(one, bool) or not isinstance(one, int | float):
+                found.add(str(one).casefold())
+        return found
 
     def holding(self, wanted: Iterable[object]) -> "Bools":
         """Which items hold any of these values."""
@@ -74,22 +92,6 @@ def each(value: object) -> Iterable[object]:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return value
     return () if value is None else (value,)
-
-
-def elements(value: object) -> Iterable[object]:
-    """The values that one property holds."""
-    return map(str.strip, SEPARATORS.split(value)) if isinstance(value, str) else each(value)
-
-
-def terms(value: object) -> set[Hashable]:
-    """What a property is found by, such that equal values have equal terms."""
-    found: set[Hashable] = {value.casefold()} if isinstance(value, str) else set()
-    for one in elements(value):
-        if isinstance(one, int | float):
-            found.add(one)
-        if isinstance(one, bool) or not isinstance(one, int | float):
-            found.add(str(one).casefold())
-    return found
 
 
 def _readings(text: str) -> list[Hashable]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from graphrec.core.columns import Column, terms
+from graphrec.core.columns import Column
 from graphrec.core.filters import Condition, Filters, parse_condition, parse_filters
 from graphrec.core.limits import (
     LARGEST_BOOST,
@@ -79,9 +79,12 @@ class ItemRules:
         """The properties that they name."""
         return list(dict.fromkeys((*(each.key for each in self.conditions), *(key for key, _ in self.caps))))
 
-    def columns(self, items: Sequence[ItemRecord]) -> Columns:
-        """The columns of items that were read with `keys`."""
-        return {key: Column([item.values[place] for item in items]) for place, key in enumerate(self.keys)}
+    def columns(self, items: Sequence[ItemRecord], tags: Container[str]) -> Columns:
+        """The columns of items that were read with `keys`. `tags` are the properties that hold tags."""
+        return {
+            key: Column([item.values[place] for item in items], key in tags)
+            for place, key in enumerate(self.keys)
+        }
 
     def passing(self, columns: Columns, among: "Bools") -> "Bools":
         """Those `among` the columns' items that pass every filter."""
@@ -109,7 +112,7 @@ class Tally:
 
     def admit(self, columns: Columns, place: int) -> bool:
         """Count an item in, unless one of its values has no room left."""
-        held = [(terms(columns[key].values[place]), most, counts) for key, most, counts in self._caps]
+        held = [(columns[key].terms(place), most, counts) for key, most, counts in self._caps]
         if any(counts[term] >= most for own, most, counts in held for term in own):
             return False
         for own, _, counts in held:

@@ -3,7 +3,7 @@
 import re
 
 SEPARATORS = re.compile("[|,;]")
-"""What stands between the entries of a list that is written as text."""
+"""What stands between tags that are written as one text."""
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 

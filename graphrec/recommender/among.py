@@ -18,8 +18,8 @@ def ordered(context: QueryContext) -> Answer:
     given, unwanted = list(dict.fromkeys(map(str, query.among or ()))), set(map(str, query.exclude))
     found = context.items(given, rules.keys)
     items = [found[key] for key in given if key in found and key not in unwanted]
-    items = list(compress(items, listable(items, rules)))
-    columns, positions = rules.columns(items), index.find(item.id for item in items).tolist()
+    items = list(compress(items, listable(items, rules, context.catalogue.columns_of(items))))
+    columns, positions = context.catalogue.columns_of(items), index.find(item.id for item in items).tolist()
 
     scored, sources = _scored(context, index.mask(item.id for item in items))
     scores = np.array([scored.get(position, 0.0) for position in positions])

@@ -78,7 +78,7 @@ class Arranger:
                 continue
             columns, places = self._catalogue.columns, dict(zip(positions, positions, strict=True))
             if look:
-                columns = self._rules.columns(present := list(records.values()))
+                columns = self._catalogue.columns_of(present := list(records.values()))
                 passed = listable(present, self._rules, columns)
                 places = dict(compress(zip(records, range(len(records)), strict=True), passed))
             for at, score, source in zip(
@@ -100,7 +100,7 @@ class Arranger:
         if not self._boosted:
             return False
         positions, changed = list(records), False
-        present = self._rules.boosted(self._rules.columns(list(records.values())))
+        present = self._rules.boosted(self._catalogue.columns_of(list(records.values())))
         for indexed, now in zip(self._boosted, present, strict=True):
             changed |= bool((indexed[positions] != now).any())
             indexed[positions] = now

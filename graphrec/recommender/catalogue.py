@@ -1,13 +1,13 @@
 """The items of one snapshot, indexed by the properties that rules name. It imports nothing heavy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from graphrec.core.columns import Column
 from graphrec.core.ids import Id
 from graphrec.core.item_rules import Columns, ItemRules
-from graphrec.core.metadata import Metadata
+from graphrec.core.metadata import ItemRecord, Metadata
 from graphrec.errors import UsageError, did_you_mean
 from graphrec.recommender.view import GraphView
 from graphrec.recommender.visibility import listable_mask
@@ -23,7 +23,7 @@ class Catalogue:
     """Unless it is `exact`, it may lag behind a database, so check the few items that it leads to."""
 
     def __init__(self, graph: GraphView, snapshot: "Snapshot", rules: ItemRules, exact: bool = False) -> None:
-        self._graph, self._snapshot, self._exact = graph, snapshot, exact
+        self._graph, self._snapshot, self._rules, self._exact = graph, snapshot, rules, exact
         self.columns: Columns = {
             key: self._indexed(f"property {key}", partial(self._read, key)) for key in rules.keys
         }
@@ -36,6 +36,10 @@ class Catalogue:
         """The items that exist and are not hidden."""
         return self._indexed("listable", partial(listable_mask, self._graph, self._snapshot))
 
+    def columns_of(self, items: Sequence[ItemRecord]) -> Columns:
+        """The same properties of some items, as they have just been read."""
+        return self._rules.columns(items, self._graph.tag_properties)
+
     def _indexed(self, name: str, build: Callable[[], _Index]) -> _Index:
         return build() if self._exact else self._graph.indexed(self._snapshot.items, name, build)
 
@@ -44,7 +48,7 @@ class Catalogue:
         placed: list[object] = [None] * (len(self._snapshot.items) + 1)  # The last takes all unknown ids.
         for position, value in zip(self._snapshot.items.find(ids).tolist(), values, strict=True):
             placed[position] = value
-        return Column(placed[:-1])
+        return Column(placed[:-1], key in self._graph.tag_properties)
 
 
 def read_property(metadata: Metadata, key: str) -> tuple[list[Id], list[object]]:

@@ -155,7 +155,7 @@ class QueryContext:
         record = self.graph.metadata.items([key], rules.keys).get(key)
         if record is None or is_hidden(record):
             return "hidden"
-        return None if listable([record], rules)[0] else "filtered"
+        return None if listable([record], rules, self.catalogue.columns_of([record]))[0] else "filtered"
 
     def rank(self, count: int, allowed: Bools) -> Ranking:
         """The user's best items among the allowed ones, before any rule."""

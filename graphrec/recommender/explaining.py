@@ -96,7 +96,7 @@ def _boosted(context: QueryContext, found: Explanation, item: Id) -> Explanation
     rules = context.query.rules
     if not rules.boosts or found.score <= 0:
         return found
-    columns = rules.columns(list(context.graph.metadata.items([item], rules.keys).values()))
+    columns = context.catalogue.columns_of(list(context.graph.metadata.items([item], rules.keys).values()))
     given = [boost for boost, holds in zip(rules.boosts, rules.boosted(columns), strict=True) if holds.any()]
     score = found.score * math.prod(boost.factor for boost in given)
     if score == found.score:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 
-from graphrec.core.columns import Column, elements
+from graphrec.core.columns import Column
 from graphrec.core.filters import Condition
 from graphrec.core.metadata import ItemRecord, Metadata, UserRecord
 from graphrec.errors import GraphrecError, UnknownIdError
@@ -46,14 +46,14 @@ def _meant(graph: GraphView, kind: str, typed: str) -> list[str]:
     return [key for key in near if key != typed]
 
 
-def unmatched_values(metadata: Metadata, filters: Iterable[Condition]) -> Iterator[str]:
+def unmatched_values(graph: GraphView, filters: Iterable[Condition]) -> Iterator[str]:
     """A sentence for each filter that no item passes, with the commonest values that there are."""
     for condition in filters:
-        shown = {key for group in metadata.catalogue() if not is_hidden(group) for key in group.ids}
-        values = dict(zip(*metadata.item_values(condition.key), strict=True))
-        column = Column([values.get(key) for key in shown])
+        shown = {key for group in graph.metadata.catalogue() if not is_hidden(group) for key in group.ids}
+        values = dict(zip(*graph.metadata.item_values(condition.key), strict=True))
+        column = Column([values.get(key) for key in shown], condition.key in graph.tag_properties)
         if not condition.holds(column).any():
-            counts = Counter(sorted(str(one) for value in column.values for one in elements(value)))
+            counts = Counter(sorted(str(one) for item in range(len(shown)) for one in column.elements(item)))
             some = ", ".join(repr(value) for value, _ in counts.most_common(_VALUES_SHOWN))
             some += ", ..." if len(counts) > _VALUES_SHOWN else ""
             yield f"No item passes the filter on {condition.key!r}." + (

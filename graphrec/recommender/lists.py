@@ -63,10 +63,11 @@ def _allowed(graph: GraphView, stored: Sequence[StoredItem], query: Query) -> Ro
     if rules and items:
         found = graph.metadata.items(entries, rules.keys)
         items = [found[key] for key in entries if key in found]
-        for key, column in rules.columns(items).items():
-            if not column:
-                read_property(graph.metadata, key)  # It refuses one that no other item has either.
-    kept = (entries[str(item.id)] for item in compress(items, listable(items, rules)))
+    columns = rules.columns(items, graph.tag_properties)
+    for key, column in columns.items():
+        if entries and not column:
+            read_property(graph.metadata, key)  # It refuses one that no other item has either.
+    kept = (entries[str(item.id)] for item in compress(items, listable(items, rules, columns)))
     return [
         {"item": item.id, "title": item.title, "score": score, "source": source}
         for item, score, source, _ in kept

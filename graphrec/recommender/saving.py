@@ -22,7 +22,7 @@ from graphrec.recommender.choice import Choice
 from graphrec.recommender.model import Model
 from graphrec.recommender.query import Query
 from graphrec.recommender.view import GraphView
-from graphrec.schema import Schema, Users
+from graphrec.schema import Items, Schema, Users
 from graphrec.settings import Settings
 
 FORMAT = 1
@@ -100,7 +100,8 @@ def read_model(path: Path) -> tuple[GraphView, Choice, Model]:
                 )
             snapshot, candidates = unpack(arrays), Candidates(**about["candidates"])
         method, learned = resolve(about["method"], about["parameters"]), about["learned"]
-        settings = Settings(schema=Schema(users=Users(show_names=about["show_names"])))
+        tags = tuple(dict.fromkeys(source for source, _ in snapshot.tags.names)) if snapshot.tags else ()
+        settings = Settings(schema=Schema(Users(show_names=about["show_names"]), Items(tags=tags)))
         metadata, withdrawn = MemoryMetadata(about["users"], about["items"]), about["withdrawn"]
     except OSError as error:
         raise GraphrecError(f"Cannot read {path}: {error.strerror}. Name a file that `save` wrote.") from None

@@ -37,6 +37,11 @@ class GraphView(ABC):
     def model(self, choice: Choice, query: Query | None = None) -> "Model":
         """The chosen method, built on enough of the graph to answer `query`, or on all of it."""
 
+    @property
+    def tag_properties(self) -> Sequence[str]:
+        """The only properties whose text, such as `Crime|Drama`, is several values."""
+        return self.settings.schema.items.tags
+
     def own_edges(self, users: Sequence[Id], snapshot: "Snapshot") -> tuple[list[Id], "UserBatch"]:
         """Those of the users who exist, with ids as the graph types them, and their edges as they are now."""
         positions = snapshot.users.find(users)

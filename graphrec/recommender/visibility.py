@@ -39,11 +39,11 @@ def is_hidden(item: ItemRecord | ItemGroup) -> bool:
     return is_set(item.hidden)
 
 
-def listable(items: Sequence[ItemRecord], rules: ItemRules, columns: Columns | None = None) -> list[bool]:
-    """Whether each item is not hidden, and passes the filters. They were read with the rules' keys."""
+def listable(items: Sequence[ItemRecord], rules: ItemRules, columns: Columns) -> list[bool]:
+    """Whether each item is not hidden, and passes the filters. `columns` are the items' own."""
     shown = [not is_hidden(item) for item in items]
     if rules.filters:
-        shown = rules.passing(columns or rules.columns(items), np.array(shown, bool)).tolist()
+        shown = rules.passing(columns, np.array(shown, bool)).tolist()
     return shown
 
 

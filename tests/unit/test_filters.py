@@ -9,8 +9,17 @@ from graphrec.recommender.visibility import listable
 from graphrec.store.lookup import id_forms
 
 
-def passes(filters, value):
-    return listable([ItemRecord("a", values=[value])], ItemRules.of(filters))[0]
+def passes(filters, value, tags=()):
+    items, rules = [ItemRecord("a", values=[value])], ItemRules.of(filters)
+    return listable(items, rules, rules.columns(items, tags))[0]
+
+
+@pytest.mark.parametrize("held", ["Crime|Drama", "Crime | Drama", "Crime, Drama", "Crime; Drama"])
+def test_text_is_several_values_only_where_it_holds_tags(held):
+    assert passes({"key": "drama"}, held, tags=["key"])
+    assert not passes({"key": "drama"}, held)
+    assert passes({"key": held}, held, tags=["key"])
+    assert passes({"key": held}, held)
 
 
 @pytest.mark.parametrize(
@@ -21,10 +30,6 @@ def passes(filters, value):
         (["crime", "drama"], "drama", True),
         (["crime", "drama"], ["comedy", "crime"], True),
         ([], "crime", False),
-        ("Crime|Drama", "drama", True),
-        ("Crime | Drama", "drama", True),
-        ("Crime, Drama", "drama", True),
-        ("Crime; Drama", "Crime; Drama", True),
         (1999, "1999", True),
         (1999.0, "1999", True),
         (1999, "1999.5", False),

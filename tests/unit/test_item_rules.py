@@ -16,13 +16,14 @@ ITEMS = pd.DataFrame(
     {
         "item": _ids,
         "price": _random.integers(1, 100, len(_ids)),
-        "brand": _random.choice(
-            ["a", "b", "c", "d", "a|b", None], len(_ids), p=[0.8, 0.05, 0.05, 0.04, 0.04, 0.02]
-        ),
+        "brand": [
+            [["a"], ["b"], ["c"], ["d"], ["a", "b"], []][n]
+            for n in _random.choice(6, len(_ids), p=[0.8, 0.05, 0.05, 0.04, 0.04, 0.02])
+        ],
         "hidden": _random.random(len(_ids)) < 0.1,
     }
 )
-FACTS = ITEMS.set_index("item").fillna({"brand": ""})
+FACTS = ITEMS.set_index("item")
 RULES = {
     "filters": ["price>=10", "brand!=d"],
     "caps": {"brand": 2},
@@ -37,12 +38,13 @@ def model(request):
 
 def by_hand(model, user):
     ranking = model.recommend(user, top=10_000).join(FACTS, on="item")
-    ranking["score"] *= np.where(ranking["price"] < 30, 8, 1) * np.where(ranking["brand"] == "c", 0.25, 1)
+    ranking["score"] *= np.where(ranking["price"] < 30, 8, 1) * np.where(
+        ranking["brand"].str[0] == "c", 0.25, 1
+    )
     counts, kept = Counter(), []
     for row in ranking.sort_values("score", ascending=False, kind="stable").itertuples():
-        brands = row.brand.split("|") if row.brand else []
-        if row.price >= 10 and "d" not in brands and all(counts[brand] < 2 for brand in brands):
-            counts.update(brands)
+        if row.price >= 10 and "d" not in row.brand and all(counts[brand] < 2 for brand in row.brand):
+            counts.update(row.brand)
             kept.append((row.item, pytest.approx(row.score, rel=1e-5)))
     return kept
 
@@ -60,6 +62,17 @@ def test_rules_give_the_same_list_alone_by_pages_and_for_everyone(model):
         assert pairs(everyone[everyone["user"] == user]) == expected
         page = model.recommend(user, top=2, offset=3, **RULES)
         assert (pairs(page), page["rank"].tolist()) == (expected[3:], [4, 5])
+
+
+def test_a_comma_in_a_brand_does_not_join_it_to_another_and_a_saved_model_agrees(tmp_path):
+    names = ["A, Inc.", "B, Inc.", "B, Inc."]
+    items = pd.DataFrame({"item": [*"xyz"], "brand": names, "genre": names})
+    fitted = graphrec.from_frames(pd.DataFrame({"user": "u", "item": [*"xyz"]}), items=items).fit("popular")
+    for model in (fitted, graphrec.Recommender.load(fitted.save(tmp_path / "model"))):
+        for among in (None, [*"xyz"]):
+            assert model.recommend(among=among, caps={"brand": 1})["item"].tolist() == ["x", "y"]
+            assert model.recommend(among=among, caps={"genre": 1})["item"].tolist() == ["x"]
+        assert model.recommend(filters={"brand": "Inc."}).empty
 
 
 def test_explain_shows_the_boost_and_the_cap(model):

@@ -1,24 +1,23 @@
 """EASE, the linear item-to-item model of Steck (2019), over the most liked items."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 from scipy.linalg import lapack
 
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, matrix, transposed
+from graphrec.core.arrays import Floats, Ints, Matrix, keep_entries, matrix, transposed
 from graphrec.core.breakdown import Breakdown, ItemSignal
-from graphrec.core.ranking import Ranking, Source
-from graphrec.core.scorer import Learned, Lists, Rules
+from graphrec.core.ranking import Ranking
+from graphrec.core.scorer import Learned, Rules
 from graphrec.core.snapshot import Snapshot
 from graphrec.core.support import Support
 from graphrec.core.user_batch import UserBatch
 from graphrec.kernels.dense import add_dense_product, add_sparse_product
-from graphrec.kernels.product import Product, Ties, unpacked
-from graphrec.methods.backfill import least_positive
-from graphrec.methods.base import BaseScorer
+from graphrec.kernels.product import Ties, unpacked
 from graphrec.methods.method import Method, number
+from graphrec.methods.plain import PlainScorer
 
 _CELLS_AT_ONCE = 4_000_000
 _DENSE_SHARE = 0.12
@@ -109,39 +108,18 @@ def regress(gram: Floats, penalty: float) -> Floats:
     return weights
 
 
-class EaseScorer(BaseScorer):
+class EaseScorer(PlainScorer):
     """The model's positive scores. Other items follow by popularity."""
 
     def __init__(self, snapshot: Snapshot, rules: Rules, items: int, penalty: float) -> None:
-        super().__init__(snapshot, rules)
         self._head = Head(snapshot, items)
         self._weights = regress(co_likes(self._head.of(snapshot.pooled_likes)), penalty)
-
-    def lists(
-        self,
-        people: UserBatch,
-        top: int,
-        similar: int = 0,
-        *,
-        items: Bools | None = None,
-        users: Bools | None = None,
-    ) -> Lists:
-        nobody, allowed = Ranking.empty(len(people)), self.allowed_items(items)
-        if not top:
-            return Lists(nobody, nobody)
-        step = _CELLS_AT_ONCE // max(len(self._head.items), 1)
-        parts = np.array_split(np.arange(len(people)), len(people) // step + 1)
-        return Lists(Ranking.join([self._best(people.take(part), top, allowed) for part in parts]), nobody)
-
-    def rows(self, people: UserBatch) -> Floats:
-        return self.filled(self._personal_rows(people))
+        super().__init__(snapshot, rules, self._predictions, self._head.items)
 
     def breakdown(self, person: UserBatch) -> Breakdown:
-        personal = self._personal_rows(person)
-        own, counted = self._head.of(person.likes), personal[0, self._head.items] > 0
+        own, counted = self._head.of(person.likes), self._predictions(person)[0] > 0
         signal = self._head.signal(own, self._weights[own.indices] * counted)
-        backfill = (self.filled(personal) - personal)[0]
-        return Breakdown((), (signal,), backfill, np.ones(len(backfill)))
+        return replace(super().breakdown(person), item_signals=(signal,), unsplit=None)
 
     def supports(self, people: UserBatch, listed: Ranking) -> Iterator[tuple[Ints, Support]]:
         own = self._head.of(people.likes)
@@ -151,22 +129,6 @@ class EaseScorer(BaseScorer):
 
         yield np.arange(len(people)), Support.labelled(listed, "item", strongest_likes)
 
-    def _personal_rows(self, people: UserBatch) -> Floats:
-        rows = np.zeros(people.likes.shape, np.float32)
-        rows[:, self._head.items] = np.maximum(self._scores(people), 0)
-        return rows
-
-    def _scores(self, people: UserBatch) -> Floats:
+    def _predictions(self, people: UserBatch) -> Floats:
         own = self._head.of(people.likes)
         return add_dense_product(own, self._weights, np.zeros(own.shape, np.float32))
-
-    def _best(self, people: UserBatch, top: int, allowed: Bools) -> Ranking:
-        covered, scores = self._head.items, self._scores(people)
-        product = Product(people.seen[:, covered], dense=scores)
-        best = product.best(top, allowed[covered], Source.RATINGS, self._covered_ties)
-        best = Ranking(best.starts, covered[best.positions], best.scores, best.sources)
-        return self.completed(best, people, top, allowed, lambda short: least_positive(scores[short]))
-
-    @cached_property
-    def _covered_ties(self) -> Ties:
-        return Ties.by(-self.ties.places[self._head.items].astype(np.int64))

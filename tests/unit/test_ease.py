@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from graphrec.core.ranking import Source
 from graphrec.core.scorer import Rules
 from graphrec.errors import UsageError
-from graphrec.methods import ease
+from graphrec.methods import ease, plain
 from graphrec.methods.registry import resolve
 from tests.reference import random_snapshot, ridge_weights
 
@@ -16,7 +16,8 @@ from tests.reference import random_snapshot, ridge_weights
 @pytest.mark.parametrize("dense_share", [0, 0.2, 1])
 def test_ease_is_a_ridge_regression_over_the_most_liked_items(count, dense_share, monkeypatch):
     monkeypatch.setattr(ease, "_DENSE_SHARE", dense_share)
-    monkeypatch.setattr(ease, "_CELLS_AT_ONCE", 100)
+    for module in (ease, plain):
+        monkeypatch.setattr(module, "_CELLS_AT_ONCE", 100)
     snapshot = random_snapshot(1, weighted=True)
     likes = snapshot.likes.toarray().astype(float)
     covered = np.argsort(-(likes > 0).sum(0), kind="stable")[:count]

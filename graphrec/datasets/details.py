@@ -29,7 +29,7 @@ def read_detail(grid: Grid, name: str, cells: Cells, roles: Roles, options: File
     if name in _FLAGS and name in roles.names:
         values = texts.drop_null().unique().to_pylist()
         chosen = pa.array(list(filter(_FLAGS[name], values)), texts.type)
-        return pd.arrays.BooleanArray(flags(pc.is_in(texts, chosen)), ~filled(without(texts, NULLS)))
+        return pd.arrays.BooleanArray(flags(pc.is_in(texts, chosen)), ~filled(without(texts)))
     if name == roles.bare[1]:
         return pd.array(pc.replace_substring(pc.utf8_ltrim(texts, LIST_ENTRY), LIST_ENTRY, ", "), dtype=TEXT)
     texts = without(texts, NULLS)

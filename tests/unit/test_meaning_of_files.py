@@ -376,3 +376,8 @@ def test_ratings_by_name_are_not_taken_for_a_table_of_items():
 def test_a_closed_account_in_a_users_file_is_pointed_out(status, told, caplog):
     read(users=f"user,Account status\na,active\nb,{status}\n")
     assert ("still count" in caplog.text) == told
+
+
+def test_a_flag_that_is_spelt_as_missing_is_neither_set_nor_cleared():
+    users = read(users="user,banned,private\na,NA,NaN\nb,TRUE,FALSE\n").users
+    assert rows(users) == [["a", None, None], ["b", True, False]]

@@ -97,7 +97,7 @@ def _by_header(table: Table, header: list[str], others: Sequence[Table]) -> dict
         doubts.refuse_withdrawn(grid, roles, unread, set(found), named)
         doubts.question_opinions(grid, roles, unread, set(found), named)
     elif roles is USERS and "banned" not in found:
-        doubts.warn_of_closed(grid, unread)
+        doubts.question_closed(grid, unread, named)
     positions = {role: n for role, n in found.items() if n >= 0}
     for n in [*positions.values(), *([] if roles.value else unread)]:
         if spelt.count(spelt[n]) > 1:

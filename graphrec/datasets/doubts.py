@@ -14,10 +14,9 @@ from graphrec.datasets.formats import LIST_ENTRY, as_text
 from graphrec.datasets.grid import Grid, quoted
 from graphrec.datasets.header import NUMBER, listed
 from graphrec.datasets.options import to_paste
-from graphrec.datasets.roles import RATINGS, TRUST, Roles, key
-from graphrec.datasets.statuses import is_plain_trust, is_status
-from graphrec.errors import GraphrecError, option
-from graphrec.progress import log
+from graphrec.datasets.roles import RATINGS, TRUST, USERS, Roles, key
+from graphrec.datasets.statuses import CLOSED, holds_states, is_plain_trust, is_status
+from graphrec.errors import GraphrecError
 
 _NOT_VALUES = re.compile(r"|id|index|event|mutual|verified.*|row|unnamed\d*|.+id|(invoice|order)(no|number)")
 _TYPES = ("type", "kind", "status", "state", "relation", "relationship")
@@ -25,7 +24,7 @@ _UNDONE = {"cancelled", "canceled", "return", "returned", "refund", "refunded"}
 _TAKEN_BACK = re.compile(
     r"(is|was)?(cancell?ed|returned|refunded|skipped|deleted|removed|unfollowed)(at|on)?"
 )
-_CLOSED = {"closed", "deleted", "deactivated", "suspended", "banned"}
+_CLOSURE = re.compile(rf"(is)?({'|'.join(CLOSED)})(at|on)?")
 _YES_OR_NO = {"true", "false", "yes", "no"}
 _AGAINST = {"bad", "negative", "down", "n", "f", "\U0001f44e"}
 _VERDICTS = {"good", "positive", "up", "y", "t", "\U0001f44d", *_AGAINST}
@@ -133,23 +132,27 @@ def refuse_withdrawn(
     role = "blocked" if roles is TRUST else "event"
     counted = "remove the column." if role in filled else f"pass\n  {roles.naming({**named, role: ''})}"
     for n, name in unread.items():
-        if named.get(role) != "" and _TAKEN_BACK.fullmatch(key(name)):
-            marks = without(as_text(grid.columns[n].unique())).drop_null().to_pylist()
-            if any(map(is_set, marks)):
-                raise GraphrecError(
-                    f"{grid.source} has rows that {name!r} takes back, which would count in favour. "
-                    f"Remove those rows or, to count them, {counted}"
-                )
-
-
-def warn_of_closed(grid: Grid, unread: Mapping[int, str]) -> None:
-    """A status in a table of users is only a property, so a closed account would go on counting."""
-    for n, name in unread.items():
-        if key(name).endswith(("status", "state")) and (closed := few_values(grid, n) & _CLOSED):
-            log.warning(
-                f"{grid.source}: users whose {name!r} is {min(closed)!r} still count, and get lists. Leave "
-                f"them out of the files and pass {option('replace')}, or mark them in a column `banned`."
+        if named.get(role) != "" and _TAKEN_BACK.fullmatch(key(name)) and _marks_any(grid, n):
+            raise GraphrecError(
+                f"{grid.source} has rows that {name!r} takes back, which would count in favour. "
+                f"Remove those rows or, to count them, {counted}"
             )
+
+
+def question_closed(grid: Grid, unread: Mapping[int, str], named: Mapping[str, str]) -> None:
+    """As a mere property, a status would leave closed accounts counting, and named to others."""
+    for n, name in unread.items():
+        by_status = holds_states(name) and few_values(grid, n) & set(CLOSED)
+        if by_status or (_CLOSURE.fullmatch(key(name)) and _marks_any(grid, n)):
+            ban, count = (USERS.naming({**named, "banned": column}) for column in (name, ""))
+            raise GraphrecError(
+                f"{grid.source} has accounts that {name!r} marks as closed. For them to count for nothing, "
+                f"and be named nowhere, pass\n  {ban}\nTo count them, pass\n  {count}"
+            )
+
+
+def _marks_any(grid: Grid, column: int) -> bool:
+    return any(map(is_set, without(as_text(grid.columns[column].unique())).drop_null().to_pylist()))
 
 
 def question_opinions(

@@ -22,7 +22,7 @@ from graphrec.datasets.kinds import check_scale, settle_kinds
 from graphrec.datasets.options import event_name, to_paste
 from graphrec.datasets.repeats import of_kinds
 from graphrec.datasets.roles import RATINGS
-from graphrec.datasets.statuses import read_blocked
+from graphrec.datasets.statuses import holds_states, read_blocked, read_closed
 from graphrec.datasets.table import Table
 from graphrec.datasets.values import read_numbers, read_times
 from graphrec.errors import GraphrecError
@@ -147,6 +147,8 @@ def _column(table: Table, name: str) -> Any:
     if not table.roles.value:
         if table.name_of(name).endswith("[]"):  # neo4j-admin's mark of a list.
             options = replace(options, list_separator=options.list_separator or ";")
+        if name == "banned" and holds_states(table.name_of(name)):
+            cells = read_closed(cells)
         return read_detail(grid, name, cells, table.roles, options)
     if name == "time":
         return read_times(grid, cells, options.date_order)

@@ -372,12 +372,18 @@ def test_ratings_by_name_are_not_taken_for_a_table_of_items():
     assert rows(read(answer, ratings=text).ratings) == [["Ana", "Kim", 4]]
 
 
-@pytest.mark.parametrize(("status", "told"), [("Closed", True), ("trial", False)])
-def test_a_closed_account_in_a_users_file_is_pointed_out(status, told, caplog):
-    read(users=f"user,Account status\na,active\nb,{status}\n")
-    assert ("still count" in caplog.text) == told
-
-
 def test_a_flag_that_is_spelt_as_missing_is_neither_set_nor_cleared():
     users = read(users="user,banned,private\na,NA,NaN\nb,TRUE,FALSE\n").users
     assert rows(users) == [["a", None, None], ["b", True, False]]
+
+
+@pytest.mark.parametrize(
+    ("column", "still_open", "closed"),
+    [("Account status", "active", "Closed"), ("is_deleted", "0", "1"), ("deleted_at", "false", "2024-01-31")],
+)
+def test_closed_accounts_in_a_users_file_are_a_question(column, still_open, closed):
+    text = f"user,{column}\na,{still_open}\nc,\n"
+    assert "banned" not in read(users=text).users
+    _, [ban, count] = question(users=(text := f"{text}b,{closed}\n"))
+    assert rows(read(ban, users=text).users) == [["a", False], ["c", None], ["b", True]]
+    assert "banned" not in read(count, users=text).users

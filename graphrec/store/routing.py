@@ -79,6 +79,13 @@ class _Stored:
     def kind(self) -> str | None:
         return (self.meaning or self.relation).kind or kind_of_event(self.relation.type)
 
+    def is_below(self, new: Meaning) -> bool:
+        """Whether the stored ratings, and their threshold, all lie below the least like of other stars."""
+        if self.meaning is None or self.meaning.threshold is None or new.threshold is None:
+            return False
+        values = read_numbers([value for *_, value in self.sample])[0]
+        return bool(np.nanmax([*values, self.meaning.threshold]) < new.threshold)
+
     def is_copy_of(self, rows: pd.DataFrame) -> bool:
         """Whether these rows were loaded before, perhaps as another kind."""
         own = rows[rows["source"].isin({source for source, *_ in self.sample})]
@@ -138,8 +145,11 @@ def _meaning_now(db: Connection, to: _Stored, new: Meaning, rows: pd.DataFrame, 
     if old and old.kind == "like" and new.kind == "stars" and not declared:
         old = None
     elif old and old.kind == new.kind:
-        if not declared and (new.threshold or 0) > (old.threshold or np.inf):
-            log.warning(f"For {name}, still {describe_rule(old)}. {option('scale')} names another scale.")
+        if not declared and to.is_below(new):
+            raise GraphrecError(
+                f"These ratings are on a larger scale than those in {name}, where {describe_rule(old)}. "
+                f"Convert them, or give {option('scale')} the lowest and the highest of both."
+            )
         threshold = new.threshold if declared and new.threshold is not None else old.threshold
         new = replace(new, threshold=threshold, verb=new.verb or old.verb)
     elif old and (declared or (to.relation.kind is None and to.is_copy_of(rows))):

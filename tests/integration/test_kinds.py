@@ -211,3 +211,12 @@ def test_a_question_that_was_answered_once_is_not_asked_again(cli, database, val
     load(cli, ratings="user,item,value\nb,x,17.5\nb,y,911.75\n")
     assert rules(database) == {"RATED": ("count", None), "PEEK": ("view", None)}
     assert (values()["PEEK bx"], values()["RATED by"]) == (2, 911.75)
+
+
+def test_stars_of_a_larger_scale_are_not_mixed_with_the_stored_ones_unasked(cli, database, values):
+    load(cli, ratings="user,item,rating\na,x,5\na,y,2\n")
+    Path("ten.csv").write_text("user,item,rating\nb,x,9\nb,y,4\nb,z,7\n")
+    refused = cli("load", "--ratings", "ten.csv")
+    assert (refused.code, len(values())) == (1, 2) and "--scale" in refused.err
+    load(cli, "--ratings", "ten.csv", "--scale", "1", "10")
+    assert rules(database) == {"RATED": ("stars", 6)}

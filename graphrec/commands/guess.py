@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from graphrec.core.flags import is_set, is_true
 from graphrec.core.meaning import kind_of_event
 from graphrec.core.values import read_numbers, read_seconds
 from graphrec.errors import GraphrecError
@@ -57,6 +58,7 @@ def guess_schema(survey: Survey) -> Guess:
         _pick(people.values, _is_text, "^name$", "(display|full|user).?name", "name|handle|nick")
         or Users.name,
         _flag(people, survey, "private") or Users.private,
+        _flag(people, survey, "^(is_?)?banned$", "^(is_?)?(suspended|deactivated|deleted)$") or Users.banned,
     )
     items = Items(
         item,
@@ -181,7 +183,7 @@ def _id(label: Label, survey: Survey) -> str:
 
 
 def _flag(label: Label, survey: Survey, *words: str) -> str | None:
-    """A boolean property. Few nodes may have it, so a key that no sample showed counts too."""
+    """A property that is yes or no. Few nodes may have it, so a key that no sample showed counts too."""
     sampled: list[Label | Link] = [*survey.labels.values(), *survey.links]
     shown = {key for each in sampled for key in each.values}
     unseen: dict[str, list[Any]] = {key: [] for key in survey.keys if key not in shown}
@@ -202,11 +204,12 @@ def _is_text(values: list[Any]) -> bool:
 
 
 def _is_flag(values: list[Any]) -> bool:
-    return all(isinstance(value, bool) for value in values)
+    return all(is_true(value) or not is_set(value) for value in values)
 
 
 def _is_number(values: list[Any]) -> bool:
-    return not _is_flag(values) and bool(np.isfinite(read_numbers(values)[0]).mean() > 0.5)
+    booleans = all(isinstance(value, bool) for value in values)
+    return not booleans and bool(np.isfinite(read_numbers(values)[0]).mean() > 0.5)
 
 
 def _is_time(values: list[Any]) -> bool:

@@ -64,6 +64,16 @@ def test_init_keeps_rules_that_its_sample_does_not_show(cypher, monkeypatch):
     assert (schema.users.private, schema.trust) == ("isPrivate", Schema().trust)
 
 
+def test_init_finds_flags_however_they_are_spelt(cypher):
+    cypher("""
+        CREATE (:User {id: 'a', is_private: 1, isBanned: 'no', privateNote: 'x'})
+               -[:RATED]->(:Item {id: 'x', is_hidden: 'Y'})
+    """)
+    schema = graphrec.init(None).schema
+    assert (schema.users.private, schema.users.banned) == ("is_private", "isBanned")
+    assert schema.items.hidden == "is_hidden"
+
+
 def test_init_takes_no_measure_for_an_id_a_value_or_a_time(cypher, caplog):
     cypher("""
         UNWIND range(1, 5) AS n

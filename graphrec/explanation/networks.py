@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import networkx as nx
 import numpy as np
 
-from graphrec.core.arrays import Bools, Ints
+from graphrec.core.arrays import Bools, Ints, with_values
 from graphrec.core.ids import Id
 from graphrec.core.snapshot import Snapshot
 from graphrec.core.trust import weight_of
@@ -66,9 +66,11 @@ def neighbourhood_network(snapshot: Snapshot, around: Surroundings, names: Names
     trust = snapshot.trust[around.users][:, around.users].tocoo()
     for row, column, weight in zip(trust.row, trust.col, trust.data.tolist(), strict=True):
         network.add_edge(people[row], people[column], type="trusts", weight=weight_of(weight))
-    ratings = snapshot.ratings[around.users][:, around.items].tocoo()
-    for row, column, rating in zip(ratings.row, ratings.col, ratings.data.tolist(), strict=True):
-        network.add_edge(people[row], things[column], **_known(type="rated", rating=rating))
+    places: Any = np.arange(snapshot.ratings.nnz)
+    entries = with_values(snapshot.ratings, places)[around.users][:, around.items].tocoo()
+    for row, column, entry in zip(entries.row, entries.col, entries.data, strict=True):
+        kind, rating = snapshot.rules[snapshot.types[entry]].kind, float(snapshot.ratings.data[entry])
+        network.add_edge(people[row], things[column], **_known(type="rated", kind=kind, rating=rating))
     return network
 
 

@@ -13,6 +13,7 @@ from graphrec.datasets.dataset import Dataset
 from graphrec.datasets.options import FileOptions
 from graphrec.errors import UsageError
 from graphrec.graphs.memory import MemoryGraph
+from graphrec.schema import KINDS
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -66,6 +67,7 @@ def from_sparse(
     *,
     user_ids: Sequence[Id] | None = None,
     item_ids: Sequence[Id] | None = None,
+    options: FileOptions | None = None,
 ) -> MemoryGraph:
     """A graph from scipy's sparse matrices or arrays. A zero is no edge.
 
@@ -74,6 +76,7 @@ def from_sparse(
         trust: Users by users, from the row's user to the column's. A negative entry is distrust.
         user_ids: The id of each row. By default its number.
         item_ids: The id of each column. By default its number.
+        options: Says what the entries are, as in `FileOptions(kind="count")`.
 
     Example:
         graph = graphrec.from_sparse(scipy.sparse.csr_array([[0, 0], [1, 1]]), user_ids=["ana", "ben"])
@@ -92,7 +95,8 @@ def from_sparse(
         statements = pd.DataFrame(
             {"truster": users[trusted.row], "trustee": users[trusted.col], "weight": trusted.data}
         )
-    return from_frames(frame, statements, pd.DataFrame({"item": items}), pd.DataFrame({"user": users}))
+    nodes = pd.DataFrame({"item": items}), pd.DataFrame({"user": users})
+    return from_frames(frame, statements, *nodes, options=options)
 
 
 def _entries(given: Any, name: str) -> Any:
@@ -113,12 +117,16 @@ def _axis(ids: Sequence[Id] | None, count: int, name: str) -> "pd.Index[Any]":
     return index
 
 
-def from_networkx(network: "nx.Graph[Any]") -> MemoryGraph:
+def from_networkx(network: "nx.Graph[Any]", *, options: FileOptions | None = None) -> MemoryGraph:
     """A graph from networkx. A node is an item if its `kind` is "item" or its `bipartite` is 1, else a user.
 
     An edge between users is trust, with an optional `weight`, and mutual in an undirected graph. One between
-    a user and an item is a rating, with an optional `rating` and `time`. A node's id is its `id` attribute,
-    else the node itself, and its other attributes are the columns of `from_frames`.
+    a user and an item is a rating, with an optional `rating`, `time` and `kind`. A node's id is its `id`
+    attribute, else the node itself, and its other attributes are the columns of `from_frames`.
+
+    Args:
+        network: Any networkx graph.
+        options: Says what the ratings are, unless each has one of the five kinds as its `kind`.
 
     Example:
         network = networkx.DiGraph([("ana", "ben"), ("ben", "dune")])
@@ -132,20 +140,25 @@ def from_networkx(network: "nx.Graph[Any]") -> MemoryGraph:
     if not things:
         raise UsageError('No node is an item. Give each item the attribute kind="item".')
     ids = {node: has.get("id", node) for node, has in nodes.items()}
-    ratings, trust = [], []
+    ratings, kinds, trust = [], [], []
     for start, end, has in network.edges(data=True):
         if (start in things) != (end in things):
             user, item = (end, start) if start in things else (start, end)
             ratings.append({"user": ids[user], "item": ids[item], **_only(has, "rating", "time")})
+            kinds.append(has.get("kind"))
         elif start not in things:
             for truster, trustee in [(start, end)] if network.is_directed() else [(start, end), (end, start)]:
                 trust.append({"truster": ids[truster], "trustee": ids[trustee], **_only(has, "weight")})
+
+    if all(kind in KINDS for kind in kinds):
+        ratings = [{**row, "event": kind} for row, kind in zip(ratings, kinds, strict=True)]
+        options = replace(options or FileOptions(), kind={kind: kind for kind in KINDS})
 
     def described(kind: str, chosen: Iterable[Any]) -> list[dict[str, Any]]:
         return [{**{k: v for k, v in nodes[n].items() if k != "id"}, kind: ids[n]} for n in chosen]
 
     rows = (ratings, trust, described("item", things), described("user", nodes.keys() - things))
-    return from_frames(*(pd.DataFrame(each) if each else None for each in rows))
+    return from_frames(*(pd.DataFrame(each) if each else None for each in rows), options=options)
 
 
 def _only(attributes: Mapping[str, Any], *keys: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import networkx as nx
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 
 import graphrec
 
@@ -73,3 +74,21 @@ def test_a_like_threshold_that_is_no_number_is_refused():
     graph = graphrec.from_frames(pd.DataFrame({"user": ["ann"], "item": ["film"]}))
     with pytest.raises(graphrec.UsageError, match="finite"):
         graphrec.recommend("ann", graph=graph, like_threshold=float("nan"))
+
+
+def test_a_neighbourhood_keeps_its_dislikes_and_views_apart_from_likes():
+    events = pd.DataFrame({"user": 2, "item": [*"abc"], "event": ["skip", "buy", "view"]})
+    network = graphrec.neighbourhood(1, graph=graphrec.from_frames(events, TRUST))
+    assert [network.edges["user:2", f"item:{item}"]["kind"] for item in "abc"] == ["dislike", "like", "view"]
+    again = graphrec.from_networkx(network)
+    assert graphrec.recommend(1, graph=again, method="katz")["item"].tolist() == ["b", "c"]
+
+
+def test_matrices_and_networks_can_answer_the_question_about_their_kind():
+    plays, network = csr_array([[1, 2, 9]]), nx.DiGraph()
+    network.add_nodes_from("abc", kind="item")
+    network.add_weighted_edges_from(zip("uuu", "abc", plays.data, strict=True), "rating")
+    for make, given in ((graphrec.from_sparse, plays), (graphrec.from_networkx, network)):
+        with pytest.raises(graphrec.GraphrecError, match=r"options=FileOptions\(kind='count'\)"):
+            make(given)
+        assert make(given, options=graphrec.FileOptions(kind="count")).snapshot().likes.nnz == 3

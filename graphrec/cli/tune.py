@@ -17,6 +17,7 @@ from graphrec.cli.measuring import (
 from graphrec.cli.method import AdjustmentOptions
 from graphrec.cli.options import Format, FormatOption, SchedulerOption, TargetOptions
 from graphrec.cli.output import show
+from graphrec.cli.reporting import say
 
 
 @with_groups
@@ -56,6 +57,7 @@ def tune(
     from graphrec.commands import tune as workflow
     from graphrec.evaluation.tables import accuracy_table, settings_table
 
+    save = not dry_run and (source.recipe is None or target.config is not None)
     with source.open(target, options) as graph:
         found = workflow.tune(
             method,
@@ -65,11 +67,13 @@ def tune(
             top=top,
             splits=splits,
             seed=seed,
-            save=not dry_run,
+            save=save,
             config=target.config,
             scheduler=scheduler,
             **adjustments,
         )
+    if not (save or dry_run):
+        say("Nothing was saved, since a recipe's data is not your graph. --config FILE saves in that file.")
     lines = [*found.test.notes, found.verdict]
     if output is not Format.TABLE:
         return show_figures(found.rows, output, lines)

@@ -187,6 +187,16 @@ def test_tune_starts_a_file_if_there_is_none(cli, files):
     assert "graphrec.toml" in cli("evaluate", *files, "-m", "katz", "--splits", 1).err
 
 
+def test_tuning_on_a_recipe_changes_only_a_file_that_is_named(cli, files):
+    Path("set.toml").write_text('title = "Set"\n[ratings]\nfile = "ratings.csv"\n')
+    options = ("tune", "set.toml", "--from", files[1].parent, "-m", "trending", "--splits", 1)
+    assert "Nothing was saved" in cli(*options).err
+    assert not Path("graphrec.toml").exists()
+    Path("other.toml").touch()
+    assert cli(*options, "--config", "other.toml").code == 0
+    assert "half_life" in read_settings("other.toml").methods["trending"]
+
+
 def test_the_diffusion_paper_runs_on_any_ratings(cli, monkeypatch):
     monkeypatch.setattr("graphrec.evaluation.papers.diffusion_experiment._STRIDES", (16,))
     generate(60).ratings.to_csv("ratings.csv", index=False)

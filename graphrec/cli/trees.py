@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from graphrec.core.ids import Id
-from graphrec.core.text import for_terminal
+from graphrec.core.text import counted, for_terminal
 from graphrec.explanation.parts import Explanation, Part, Step
 from graphrec.explanation.reports import NAMED_OPENINGS, ItemReport, Report, SpreadReport
 from graphrec.explanation.wording import clauses, first_clause, percent
@@ -29,7 +29,7 @@ def explanation_tree(report: Report) -> str:
     if isinstance(report, SpreadReport):
         branches = [
             _Branch(
-                f"{_count(ring.hops, 'hop', 'hops')}: {_count(ring.reached, 'person', 'people')}"
+                f"{counted(ring.hops, 'hop')}: {counted(ring.reached, 'person', 'people')}"
                 + (f", {ring.new:,} of them new" if ring.new < ring.reached else ""),
                 ring.paths.score,
                 dict(enumerate(_branches(report, ring.paths, openings=0))),
@@ -128,7 +128,3 @@ def _lines(branches: list[_Branch], measure: Callable[[float], str], indent: str
         fork, stem = ("└─ ", "   ") if branch is branches[-1] else ("├─ ", "│  ")
         yield f"{measure(branch.amount)} {indent}{fork}{branch.text}"
         yield from _lines(list(branch.twigs.values()), measure, indent + stem)
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode
 
+from graphrec.core.files import check_writable
 from graphrec.errors import GraphrecError, option
 from graphrec.localdb.server import LocalServer
 
@@ -108,10 +109,7 @@ def db_backup(file: Path | str, *, demo: bool = False, overwrite: bool = False) 
         graphrec.db_backup("graph.dump")
     """
     server, path = local_server(demo), Path(file).expanduser().absolute()
-    if path.is_dir():
-        raise GraphrecError(f"{path} is a folder. Name a file, such as {path / 'graph.dump'}.")
-    if not path.parent.is_dir():
-        raise GraphrecError(f"There is no folder {path.parent}. Create it, or choose another place.")
+    check_writable(path)
     if path.exists() and not overwrite:
         raise GraphrecError(f"{path} exists. Choose another name, or pass {option('overwrite')}.")
     if not server.files.data.exists():

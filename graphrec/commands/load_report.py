@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from graphrec.core.text import counted
+
 _NOUNS = {
     "users": "user",
     "items": "item",
@@ -59,4 +61,4 @@ class LoadReport:
 
 
 def in_words(counts: dict[str, int]) -> str:
-    return ", ".join(f"{n:,} {_NOUNS[name]}{'s' * (n != 1)}" for name, n in counts.items() if n > 0)
+    return ", ".join(counted(n, _NOUNS[name]) for name, n in counts.items() if n > 0)

@@ -1,4 +1,4 @@
-"""Keeps users' text from acting as anything but text."""
+"""Text for people to read, in which users' own text acts as nothing but text."""
 
 import re
 
@@ -17,3 +17,8 @@ def for_sheet(text: str) -> str:
     """The text with a leading apostrophe if a spreadsheet would run it as a formula."""
     risky = text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n"))
     return f"'{text}" if risky and not _NUMBER.fullmatch(text) else text
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as "1 hop" or "1,200 people"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphrec.core.cells import filled
+from graphrec.core.text import counted
 from graphrec.datasets import doubts
 from graphrec.datasets.choosing import choose_columns, which
 from graphrec.datasets.header import listed, refuse_other_table
@@ -46,7 +47,7 @@ def _by_order(table: Table) -> Table:
     usual, widest = int(np.bincount(reach).argmax()), int(reach.max())
     if widest <= max(map(names.index, roles.ids)):
         raise GraphrecError(
-            f"{grid.source} has only {widest} column{'s' * (widest != 1)}, so {' and '.join(roles.ids)} "
+            f"{grid.source} has only {counted(widest, 'column')}, so {' and '.join(roles.ids)} "
             f"cannot be read. If there are more, name what separates them with {option('delimiter')}."
         )
     if not table.in_order:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from graphrec.core import limits
 from graphrec.core.arrays import Bools, Ints
 from graphrec.core.cells import NULLS, STRING, Cells, filled, flags, is_text, matches, tidy, without
+from graphrec.core.text import counted
 from graphrec.datasets.dataset import TEXT
 from graphrec.datasets.details import read_detail
 from graphrec.datasets.formats import as_text, nested
@@ -107,7 +108,7 @@ def settle_faults(grid: Grid, skip: bool) -> Ints:
     bad = grid.faults.lines()
     if not len(bad):
         return bad
-    summary = f"{len(bad):,} bad row{'s' * (len(bad) != 1)}:\n{grid.faults.describe(grid.where)}"
+    summary = f"{counted(len(bad), 'bad row')}:\n{grid.faults.describe(grid.where)}"
     if np.isin(grid.lines, bad).all():
         raise GraphrecError(f"{grid.source} has {summary}\nNo row is left to use.")
     if not skip:

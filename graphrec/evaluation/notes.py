@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from graphrec.core.text import counted
 from graphrec.errors import option
 from graphrec.evaluation.cutoffs import format_time
 from graphrec.evaluation.external import ExternalLists
@@ -19,7 +20,7 @@ _EXPECTED_HITS = 10
 def protocol_notes(result: Result, likes: str) -> list[str]:
     """What was hidden and who was tested. `likes` says what counts as a like."""
     setup, facts, users = result.setup, result.outcomes[0].facts, result.user_count
-    notes = [f"Protocol {setup.protocol}: {users:,} user{'s' * (users > 1)} {_hidden(result)}; {likes}."]
+    notes = [f"Protocol {setup.protocol}: {counted(users, 'user')} {_hidden(result)}; {likes}."]
     if setup.protocol is Protocol.PAPER:
         notes.append("Popularity and learning see the tested ratings here. Choose methods with `cold`.")
     if setup.protocol is Protocol.TIME:

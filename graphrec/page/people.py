@@ -5,6 +5,7 @@ import numpy as np
 from graphrec.core.arrays import Ints
 from graphrec.core.guard import guarded
 from graphrec.core.ids import Id
+from graphrec.core.text import counted
 from graphrec.errors import UnknownIdError
 from graphrec.explanation.parts import Ring
 from graphrec.page.address import Change, Node
@@ -17,7 +18,6 @@ from graphrec.page.scene import (
     Scene,
     Section,
     Spot,
-    counted,
     path_lines,
 )
 from graphrec.page.study import Study, tone_of

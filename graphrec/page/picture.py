@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
+from graphrec.core.text import counted
 from graphrec.page.address import Node
-from graphrec.page.scene import LIST_COLUMN, PERSON_COLUMN, Line, Scene, Spot, counted
+from graphrec.page.scene import LIST_COLUMN, PERSON_COLUMN, Line, Scene, Spot
 
 WIDTH = 820
 _TOP, _LEFT, _TITLES = 44, 54, 205

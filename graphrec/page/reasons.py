@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from graphrec.core.ids import Id
+from graphrec.core.text import counted
 from graphrec.explanation.parts import Part
 from graphrec.explanation.steps import what_was_said
 from graphrec.explanation.verbs import interaction
 from graphrec.page.address import Node
-from graphrec.page.scene import LIST_COLUMN, Line, Row, Scene, Section, Spot, counted, path_lines
+from graphrec.page.scene import LIST_COLUMN, Line, Row, Scene, Section, Spot, path_lines
 from graphrec.page.study import Study, tone_of
 from graphrec.recommender.explaining import explain_item
 

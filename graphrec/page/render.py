@@ -9,10 +9,10 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from graphrec.core.text import counted
 from graphrec.page.address import HOPS, MOST_ITEMS, Address, Node
 from graphrec.page.labels import words
 from graphrec.page.picture import lay_out, shortened
-from graphrec.page.scene import counted
 
 _ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("base.css", "explore.css")

@@ -85,10 +85,6 @@ def path_lines(user: Node, path: Part, weight: float, last: int | None = None) -
     return [Line(spots[hop], spots[hop + 1], step.link, weight) for hop, step in enumerate(path.steps)]
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def _nodes(rows: Iterable[Row]) -> Iterator[Node]:
     for row in rows:
         yield from [row.node] if row.node else []

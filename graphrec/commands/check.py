@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from graphrec.commands.check_meaning import meaning_findings
 from graphrec.commands.finding import Finding
 from graphrec.core.values import read_numbers
-from graphrec.errors import GraphrecError, UnavailableError, did_you_mean
+from graphrec.errors import GraphrecError, UnavailableError, did_you_mean, option
 from graphrec.graphs.connect import connected
 from graphrec.graphs.database import Database
 from graphrec.schema import Items, Relation, Schema, Users
@@ -79,7 +79,7 @@ class _Checker:
         users, items = counts["users"], counts["items"]
         most = counts["edges_to_write"] = users * (min(top, items) + min(similar, users - 1))
         message = (
-            f"`graphrec score` would write at most {most:,} edges. Its --dry-run gives the exact number."
+            f"`score` would write at most {most:,} edges. Its {option('dry_run')} gives the exact number."
         )
         yield Finding("score", "ok", message)
 

@@ -32,7 +32,7 @@ def meaning_findings(graph: Extraction, settings: Settings) -> Iterator[Finding]
     if largest >= _GIANT_HUB:
         message = f"One person or item has {largest:,} edges, which makes some methods slow."
         remedy = (
-            "`auto` is not. `--set k=200` bounds diffusion, and a depth of 2 with the max norm bounds katz."
+            "`auto` is not. A `k` of 200 bounds diffusion, and a depth of 2 with the max norm bounds katz."
         )
         yield Finding("hubs", "warning", message, remedy)
     if settings.schema.users.show_names and (share := snapshot.private.mean()) >= _MANY_PRIVATE:

@@ -10,7 +10,7 @@ from graphrec.datasets.recipes import read_recipe
 from graphrec.errors import UsageError, option
 from graphrec.evaluation.document import Document, image, markdown
 from graphrec.evaluation.papers import diffusion, katz
-from graphrec.evaluation.protocols import Setup
+from graphrec.evaluation.protocols import Protocol, Setup, use_protocol
 from graphrec.progress import log
 
 _RECIPES = {"katz": "epinions", "diffusion": "ml-100k"}
@@ -50,7 +50,7 @@ def reproduce(
         raise UsageError(
             "The Katz paper has one data set and no random splits, so it takes only "
             f"{option('from_dir', '--from')} and {option('output')}. "
-            "For its protocol on other data, use `graphrec evaluate --protocol paper`."
+            f"For its protocol on other data, use `evaluate` with {use_protocol(Protocol.PAPER)}."
         )
     if data is not None and from_dir is not None:
         raise UsageError(

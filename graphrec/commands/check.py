@@ -78,9 +78,7 @@ class _Checker:
             yield from _caught("likes", self._meaning())
         users, items = counts["users"], counts["items"]
         most = counts["edges_to_write"] = users * (min(top, items) + min(similar, users - 1))
-        message = (
-            f"`score` would write at most {most:,} edges. Its {option('dry_run')} gives the exact number."
-        )
+        message = f"`score` would write at most {most:,} edges. Its {option('dry_run')} counts them."
         yield Finding("score", "ok", message)
 
     def _shape(self) -> Iterator[Finding]:

@@ -31,9 +31,7 @@ def meaning_findings(graph: Extraction, settings: Settings) -> Iterator[Finding]
     largest = max(snapshot.degrees.linked.max(initial=0), snapshot.degrees.item_likes.max(initial=0))
     if largest >= _GIANT_HUB:
         message = f"One person or item has {largest:,} edges, which makes some methods slow."
-        remedy = (
-            "`auto` is not. A `k` of 200 bounds diffusion, and a depth of 2 with the max norm bounds katz."
-        )
+        remedy = "`auto` is not. A `k` of 200 bounds diffusion, and depth 2 with the max norm bounds katz."
         yield Finding("hubs", "warning", message, remedy)
     if settings.schema.users.show_names and (share := snapshot.private.mean()) >= _MANY_PRIVATE:
         message = f"{share:.0%} of the people are private, so their likes reach nobody through trust."

@@ -57,14 +57,15 @@ def guess_schema(survey: Survey) -> Guess:
         _id(people, survey),
         _pick(people.values, _is_text, "^name$", "(display|full|user).?name", "name|handle|nick")
         or Users.name,
-        _flag(people, survey, "private") or Users.private,
-        _flag(people, survey, "^(is_?)?banned$", "^(is_?)?(suspended|deactivated|deleted)$") or Users.banned,
+        _flag(people, survey, "^(is_?)?private$", "private") or Users.private,
+        _flag(people, survey, "^(is_?)?banned$") or Users.banned,
     )
     items = Items(
         item,
         _id(things, survey),
         _pick(things.values, _is_text, "^title$", "^name$", "title|name|label") or Items.title,
-        _flag(things, survey, "hidden", "discontinued|deleted|archived|unlisted") or Items.hidden,
+        _flag(things, survey, "^(is_?)?hidden$", "hidden", "discontinued|deleted|archived|unlisted")
+        or Items.hidden,
         _tag_properties(things),
     )
     refusals = tuple(Relation(link.type, _direction(link, user)) for link in blocks) or Schema.blocks

@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 import graphrec
+from graphrec.commands.guess import guess_schema
 from graphrec.graphs.database import Database
 from graphrec.schema import Items, Relation, Schema, Users
 from graphrec.settings import Address, read_settings
+from graphrec.store.inspect import Label, Link, Survey
 from tests import shop
 
 FILE = Path("graphrec.toml")
@@ -64,14 +66,13 @@ def test_init_keeps_rules_that_its_sample_does_not_show(cypher, monkeypatch):
     assert (schema.users.private, schema.trust) == ("isPrivate", Schema().trust)
 
 
-def test_init_finds_flags_however_they_are_spelt(cypher):
-    cypher("""
-        CREATE (:User {id: 'a', is_private: 1, isBanned: 'no', privateNote: 'x'})
-               -[:RATED]->(:Item {id: 'x', is_hidden: 'Y'})
-    """)
-    schema = graphrec.init(None).schema
+def test_init_finds_flags_however_they_are_spelt():
+    person = {"id": ["a"], "allowPrivateMail": [True], "is_private": [1], "isBanned": ["no"]}
+    thing = {"id": ["x"], "hiddenNote": ["text"], "hiddenNow": ["Y"]}
+    labels = {"User": Label("User", 1, 1, person), "Item": Label("Item", 1, 1, thing)}
+    schema = guess_schema(Survey(labels, [Link("RATED", "User", "Item", 1, {})], {}, [])).schema
     assert (schema.users.private, schema.users.banned) == ("is_private", "isBanned")
-    assert schema.items.hidden == "is_hidden"
+    assert schema.items.hidden == "hiddenNow"
 
 
 def test_init_takes_no_measure_for_an_id_a_value_or_a_time(cypher, caplog):

@@ -85,7 +85,7 @@ def test_a_neighbourhood_keeps_its_dislikes_and_views_apart_from_likes():
 
 
 def test_matrices_and_networks_can_answer_the_question_about_their_kind():
-    plays, network = csr_array([[1, 2, 9]]), nx.DiGraph()
+    plays, network = csr_array([[1, 1, 9]]), nx.DiGraph()
     network.add_nodes_from("abc", kind="item")
     network.add_weighted_edges_from(zip("uuu", "abc", plays.data, strict=True), "rating")
     for make, given in ((graphrec.from_sparse, plays), (graphrec.from_networkx, network)):

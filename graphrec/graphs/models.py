@@ -55,7 +55,10 @@ class ModelCache:
                 if like_threshold in (asked, snapshot.like_threshold):
                     return snapshot
             _make_room(self._snapshots)
-            return self._snapshots.setdefault(like_threshold, self._read(like_threshold))
+            read = self._read(like_threshold)
+            # A run's threshold is most often the graph's own. One copy then serves both, and is guarded once.
+            alike = (held for held in self._snapshots.values() if held.rules == read.rules)
+            return self._snapshots.setdefault(like_threshold, next(alike, read))
 
 
 def _key(choice: Choice) -> tuple[type, str]:

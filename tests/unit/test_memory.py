@@ -92,3 +92,9 @@ def test_matrices_and_networks_can_answer_the_question_about_their_kind():
         with pytest.raises(graphrec.GraphrecError, match=r"options=FileOptions\(kind='count'\)"):
             make(given)
         assert make(given, options=graphrec.FileOptions(kind="count")).snapshot().likes.nnz == 3
+
+
+def test_the_graphs_own_threshold_and_an_equal_asked_one_share_a_snapshot():
+    graph = graphrec.from_frames(RATINGS, TRUST)
+    assert graph.snapshot(3) is graph.snapshot()
+    assert graph.snapshot(5).likes.nnz == 2

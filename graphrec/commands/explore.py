@@ -75,6 +75,10 @@ def compared_methods(graph: Graph, asked: Sequence[str | Method]) -> list[str | 
     """The methods asked for, or else the graph's own runs and a few to compare them with."""
     given = asked or [graph.choose().asked, *(run.name for run in graph.runs()), *_COMPARED]
     methods = list({name_of(each): each for each in given}.values())
+    if lost := [each for each in asked if isinstance(each, Method) and each not in methods]:
+        raise UsageError(
+            f"Two methods are called {lost[0].name}. Score one under a name of its own, and give that name."
+        )
     if asked and len(methods) > MOST_METHODS:
         raise UsageError(f"Give {option('method')} {MOST_METHODS} times at most.")
     for each in asked:

@@ -187,6 +187,11 @@ def test_tune_starts_a_file_if_there_is_none(cli, files):
     assert "graphrec.toml" in cli("evaluate", *files, "-m", "katz", "--splits", 1).err
 
 
+@pytest.mark.parametrize("command", [("evaluate",), ("tune",), ("evaluate", "--export-split", "split")])
+def test_trust_alone_leaves_nothing_to_test(cli, files, command):
+    assert "no ratings to test on" in cli(*command, *files[2:]).err
+
+
 def test_tuning_on_a_recipe_changes_only_a_file_that_is_named(cli, files):
     Path("set.toml").write_text('title = "Set"\n[ratings]\nfile = "ratings.csv"\n')
     options = ("tune", "set.toml", "--from", files[1].parent, "-m", "trending", "--splits", 1)

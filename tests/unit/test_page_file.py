@@ -82,6 +82,7 @@ def test_an_integer_id_gives_the_same_page_when_typed_as_text():
     ("options", "message"),
     [
         ({"top": 21}, "1 to 20 items"),
+        ({"method": [graphrec.Katz(k=1), graphrec.Katz(k=5)]}, "Two methods are called katz"),
         ({"output": "nowhere/page.html"}, "no folder nowhere"),
         ({"method": ["katz", "kats"]}, "Did you mean 'katz'"),
     ],

@@ -53,9 +53,11 @@ def first_suitable(snapshot: Snapshot, setup: Setup, protocols: Sequence[Protoco
 
 def tests_enough(snapshot: Snapshot, setup: Setup) -> bool:
     """Whether `time` or `cold` has its data, and tests 30 users or, up to 300, one in fifty."""
+    if not snapshot.ratings.nnz:
+        return False
     if setup.protocol is Protocol.TIME:
         dates = np.empty(0) if snapshot.times is None else snapshot.times[~np.isnan(snapshot.times)]
-        if 2 * len(dates) < max(snapshot.ratings.nnz, 1) or dates.min() == dates.max():
+        if 2 * len(dates) < snapshot.ratings.nnz or dates.min() == dates.max():
             return False
     elif not snapshot.trust.nnz:
         return False

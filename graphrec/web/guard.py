@@ -37,7 +37,9 @@ class Guard:
     def _refusal(self, request: Request) -> Response | None:
         headers, path = request.headers, request.scope["path"]
         if not self.access.knows_host(headers.get("host", "")):
-            return problem(400, "This server does not answer to that Host. Start it with --allow-host NAME.")
+            return problem(
+                400, "This server does not answer to that Host. Name it in --allow-host, or allowed_hosts."
+            )
         if "transfer-encoding" in headers:
             return problem(411, "Send the body with a Content-Length.")
         if int(headers.get("content-length", 0)) > LARGEST_BODY:

@@ -192,6 +192,7 @@ def _bind(host: str, port: int) -> socket.socket:
     except OSError as error:
         listener.close()
         raise GraphrecError(
-            f"Cannot serve on {host}, port {port}: {error.strerror}. Choose another --host or --port."
+            f"Cannot serve on {host}, port {port}: {error.strerror}. "
+            f"Choose another {option('host')} or {option('port')}."
         ) from None
     return listener

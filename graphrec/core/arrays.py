@@ -16,16 +16,28 @@ else:
     Matrix = csr_array
 
 
-def row_starts(lengths: Ints | Bools) -> Ints:
+def row_starts(lengths: Ints | Bools, dtype: type[np.integer[Any]] = np.int64) -> Ints:
     """Where each row starts, and the last one ends, given the rows' lengths."""
-    starts = np.zeros(len(lengths) + 1, np.int64)
-    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
+    starts = np.zeros(len(lengths) + 1, dtype)
+    np.add.accumulate(lengths, dtype=dtype, out=starts[1:])
     return starts
 
 
 def row_of_entries(starts: Ints) -> Ints:
     """The row that each stored entry belongs to."""
     return np.arange(len(starts) - 1, dtype=np.int32).repeat(starts[1:] - starts[:-1])
+
+
+def unknown(count: int) -> Floats:
+    """So many NaNs, which take no memory and cannot be written to."""
+    return np.broadcast_to(np.nan, count)
+
+
+def picked(values: Floats, rows: Bools | Ints) -> Floats:
+    """`values[rows]`, except that `unknown` values still take no memory."""
+    if values.strides == (0,) and len(values):
+        return unknown(int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows))
+    return values[rows]
 
 
 def matrix(values: Floats, columns: Ints, starts: Ints, width: int) -> Matrix:
@@ -55,7 +67,8 @@ def with_values(pattern: Matrix, values: Floats) -> Matrix:
 
 def keep_entries(source: Matrix, keep: Bools) -> Matrix:
     """The stored entries where `keep` is true."""
-    return matrix(source.data[keep], source.indices[keep], row_starts(keep)[source.indptr], source.shape[1])
+    starts = row_starts(keep, np.int32)[source.indptr]
+    return matrix(source.data[keep], source.indices[keep], starts, source.shape[1])
 
 
 def take_rows(source: Matrix, rows: Ints) -> Matrix:
@@ -70,11 +83,16 @@ def take_rows(source: Matrix, rows: Ints) -> Matrix:
             np.array([0, last - first], np.int32),
             source.shape[1],
         )
-    firsts = source.indptr[rows]
-    lengths = source.indptr[rows + 1] - firsts
-    starts = row_starts(lengths)
-    entries = np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
+    entries, starts = entries_of_rows(source.indptr, rows)
     return matrix(source.data[entries], source.indices[entries], starts, source.shape[1])
+
+
+def entries_of_rows(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """The places of these rows' entries, and where each row starts among them."""
+    firsts = starts[rows]
+    lengths = starts[rows + 1] - firsts
+    taken = row_starts(lengths)
+    return np.arange(taken[-1]) + (firsts - taken[:-1]).repeat(lengths), taken
 
 
 def scale_columns(source: Matrix, scale: Floats) -> Matrix:

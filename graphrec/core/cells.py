@@ -1,5 +1,7 @@
 """Columns of values as Arrow arrays, which is how the parsers of numbers and times take them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -38,6 +40,18 @@ class AmbiguousError(ValueError):
     def __init__(self, position: int) -> None:
         super().__init__(position)
         self.position = position
+
+
+@contextmanager
+def system_memory() -> Iterator[None]:
+    """Has Arrow allocate from the system. Its own pool keeps gigabytes of what is freed, away from numpy."""
+    usual = pa.default_memory_pool()
+    usual.release_unused()
+    pa.set_memory_pool(pa.system_memory_pool())
+    try:
+        yield
+    finally:
+        pa.set_memory_pool(usual)
 
 
 def flags(mask: Cells) -> Bools:

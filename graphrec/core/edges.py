@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.core.arrays import Floats, Ints, Matrix, matrix, row_of_entries, row_starts
+from graphrec.core.arrays import Floats, Ints, Matrix, matrix, row_of_entries, unknown
 from graphrec.schema import Relation, Schema
 
 
@@ -28,17 +28,23 @@ class Edges:
 
 def gather(batches: Sequence[Edges], width: int, loops: bool = True) -> tuple[Ints, Floats, Floats, Ints]:
     """Each edge's pair, its value, its time, and the number of its batch."""
-    pairs, columns = [np.empty(0, np.int64)], [np.empty((2, 0))]
-    for edges in batches:
-        keep = (edges.sources >= 0) & (edges.targets >= 0) & (loops | (edges.sources != edges.targets))
-        pairs.append(edges.sources[keep].astype(np.int64) * width + edges.targets[keep])
-        column = np.empty((2, len(pairs[-1])))
-        column[0] = np.nan if edges.values is None else edges.values[keep]
-        column[1] = np.nan if edges.times is None else edges.times[keep]
-        columns.append(column)
-    values, times = np.concatenate(columns, axis=1)
-    numbers = np.repeat(np.arange(len(batches)), [len(each) for each in pairs[1:]])
-    return np.concatenate(pairs), values, times, numbers
+    kept = [(e.sources >= 0) & (e.targets >= 0) & (loops | (e.sources != e.targets)) for e in batches]
+    sizes = np.array([np.count_nonzero(keep) for keep in kept], np.int64)
+
+    def joined(columns: Sequence[Floats | None]) -> Floats:
+        if all(column is None for column in columns):
+            return unknown(int(sizes.sum()))
+        given = zip(columns, kept, sizes, strict=True)
+        return np.concatenate([unknown(n) if c is None else c[keep] for c, keep, n in given], dtype=np.float64)
+
+    ends = zip(batches, kept, strict=True)
+    pairs = [edges.sources[keep].astype(np.int64) * width + edges.targets[keep] for edges, keep in ends]
+    return (
+        np.concatenate([np.empty(0, np.int64), *pairs]),
+        joined([edges.values for edges in batches]),
+        joined([edges.times for edges in batches]),
+        np.arange(len(batches), dtype=np.int32).repeat(sizes),
+    )
 
 
 def pairs_of(edges: Matrix) -> Ints:
@@ -60,14 +66,16 @@ def moved(edges: Matrix, rows: Ints, columns: Ints) -> Matrix:
 
 def run_starts(keys: Ints) -> Ints:
     """Where each run of equal keys starts. No key is negative."""
-    return np.flatnonzero(np.diff(keys, prepend=-1))
+    return np.flatnonzero(np.append(keys[:1] >= 0, keys[1:] != keys[:-1]))
 
 
 def matrix_of(pairs: Ints, values: Floats, height: int, width: int, merge: np.ufunc = np.fmax) -> Matrix:
     """A matrix of these pairs. One that is repeated has its largest value, or what `merge` gives."""
     if not (pairs[1:] > pairs[:-1]).all():
         order = np.argsort(pairs)
-        first = run_starts(pairs[order])
-        pairs, values = pairs[order[first]], merge.reduceat(values[order], first)
-    rows, columns = np.divmod(pairs, max(width, 1))
-    return matrix(values, columns, row_starts(np.bincount(rows, minlength=height)), width)
+        pairs, values = pairs[order], values[order]
+        del order
+        first = run_starts(pairs)
+        pairs, values = pairs[first], merge.reduceat(values, first)
+    starts = np.searchsorted(pairs, np.arange(height + 1) * max(width, 1))
+    return matrix(values, pairs % max(width, 1), starts, width)

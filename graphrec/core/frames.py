@@ -5,8 +5,11 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphrec.core.arrays import Bools, Floats, Ints
+from graphrec.core.cells import STRING, Cells, system_memory
 from graphrec.core.flags import is_set, is_true
 from graphrec.core.ids import IdIndex
 from graphrec.core.meaning import type_of_event
@@ -15,6 +18,7 @@ from graphrec.core.tags import collect_tags
 from graphrec.schema import Items, Meaning, Relation, Schema
 
 
+@system_memory()
 def snapshot_from_frames(
     ratings: pd.DataFrame | None = None,
     trust: pd.DataFrame | None = None,
@@ -32,8 +36,8 @@ def snapshot_from_frames(
     `time` holds seconds since 1970. `kinds` says what each event means, or under None what all ratings do.
     """
     ends = [(frame, end) for frame in (trust, blocks) for end in ("truster", "trustee")]
-    people = _index("user", (ratings, "user"), (users, "user"), *ends)
-    catalogue = _index("item", (ratings, "item"), (items, "item"))
+    people = _Ids("user", (ratings, "user"), (users, "user"), *ends)
+    catalogue = _Ids("item", (ratings, "item"), (items, "item"))
 
     def statements(frame: pd.DataFrame | None) -> list[Edges]:
         return [] if frame is None else [_edges(frame, people, people, "truster", "trustee", "weight")]
@@ -45,20 +49,20 @@ def snapshot_from_frames(
         for event, rows in (() if ratings is None else by_event(ratings))
     ]
     described = pd.DataFrame({"item": []}) if items is None else items
-    places = _positions(catalogue, described["item"])
-    tags = ((name, places, described[name].tolist()) for name in Items.tags if name in described)
+    tagged = [name for name in Items.tags if name in described]
+    tags = ((name, catalogue.positions(described["item"]), described[name].tolist()) for name in tagged)
     return check_likes(
         Snapshot.build(
-            people,
-            catalogue,
+            people.index,
+            catalogue.index,
             interactions,
             statements(trust),
             statements(blocks),
-            private=_flag(people, users, "private", is_set),
-            banned=_flag(people, users, "banned", is_set),
-            verified=_flag(people, users, "verified", is_true),
-            hidden=_flag(catalogue, items, "hidden", is_set),
-            tags=collect_tags(tags, len(catalogue)),
+            private=people.flagged(users, "private", is_set),
+            banned=people.flagged(users, "banned", is_set),
+            verified=people.flagged(users, "verified", is_true),
+            hidden=catalogue.flagged(items, "hidden", is_set),
+            tags=collect_tags(tags, len(catalogue.index)),
             like_threshold=like_threshold,
         )
     )
@@ -77,28 +81,30 @@ def _relation(event: str | None, kinds: Mapping[str | None, Meaning]) -> Relatio
     return relation if event is None else replace(relation, type=type_of_event(event))
 
 
-def _index(kind: str, *columns: tuple[pd.DataFrame | None, str]) -> IdIndex:
-    given = (frame[name] for frame, name in columns if frame is not None)
-    return IdIndex(kind, (key for column in given for key in column.drop_duplicates().tolist()))
+class _Ids:
+    """The index of all ids in some columns. Arrow looks them up, so that no row becomes a Python object."""
+
+    def __init__(self, kind: str, *columns: tuple[pd.DataFrame | None, str]) -> None:
+        parts = [pd.Series(frame[name].unique()) for frame, name in columns if frame is not None]
+        self.index = IdIndex(kind, pd.concat(parts).unique().tolist() if parts else [])
+        self._texts = pa.array(map(str, self.index), STRING)
+
+    def positions(self, column: pd.Series) -> Ints:
+        texts: Cells = pa.array(column.astype(str) if column.dtype == object else column).cast(STRING)
+        return np.asarray(pc.index_in(texts, self._texts))
+
+    def flagged(self, frame: pd.DataFrame | None, name: str, holds: Callable[[object], bool]) -> Bools | None:
+        if frame is None or name not in frame:
+            return None
+        flags = np.zeros(len(self.index), bool)
+        flags[self.positions(frame[self.index.kind])[np.fromiter(map(holds, frame[name]), bool)]] = True
+        return flags
 
 
-def _edges(frame: pd.DataFrame, near: IdIndex, far: IdIndex, source: str, target: str, value: str) -> Edges:
-    ends = _positions(near, frame[source]), _positions(far, frame[target])
+def _edges(frame: pd.DataFrame, near: _Ids, far: _Ids, source: str, target: str, value: str) -> Edges:
+    ends = near.positions(frame[source]), far.positions(frame[target])
     return Edges(*ends, _numbers(frame, value), _numbers(frame, "time"))
-
-
-def _positions(index: IdIndex, column: pd.Series) -> Ints:
-    codes, distinct = pd.factorize(column)
-    return index.find(distinct.tolist())[codes]
 
 
 def _numbers(frame: pd.DataFrame, name: str) -> Floats | None:
     return frame[name].to_numpy(np.float64, na_value=np.nan) if name in frame else None
-
-
-def _flag(
-    index: IdIndex, frame: pd.DataFrame | None, name: str, holds: Callable[[object], bool]
-) -> Bools | None:
-    if frame is None or name not in frame:
-        return None
-    return index.mask(key for key, value in zip(frame[index.kind], frame[name], strict=True) if holds(value))

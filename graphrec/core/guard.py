@@ -38,17 +38,16 @@ class Guarded(Snapshot):
     pool: Pool
 
     @classmethod
-    def of(cls, stated: Snapshot, standing: Standing, pool: Pool | None = None) -> Self:
-        """Guard a graph. A subgraph needs the whole graph's `pool`."""
+    def of(
+        cls, stated: Snapshot, standing: Standing, pool: Pool | None = None, trust: Matrix | None = None
+    ) -> Self:
+        """Guard a graph. A subgraph needs the whole graph's `pool`. `trust` is the guarded one, if known."""
         pool, silent = pool or pool_likes(stated, standing), stated.silent
         public = (
             stated.keep_ratings(~silent[row_of_entries(stated.ratings.indptr)]) if silent.any() else stated
         )
-        one, other = row_of_entries(stated.trust.indptr), stated.trust.indices
-        kept = standing.hears(one, other) & standing.hears(other, one) & ~silent[one] & ~silent[other]
-        if not kept.all():
-            public = replace(public, trust=keep_entries(stated.trust, kept))
         parts = {each.name: getattr(public, each.name) for each in fields(public)}
+        parts["trust"] = _heard(stated, standing) if trust is None else trust
         parts["whole_graph_degrees"] = stated.whole_graph_degrees
         return cls(**parts, source=stated, standing=standing, pool=pool)
 
@@ -69,6 +68,15 @@ class Guarded(Snapshot):
         pushing = pool.pushers[row_of_entries(likes.indptr)]
         weights = np.where(pushing, scale_columns(likes, pool.own_weights).data, likes.data)
         return keep_entries(with_values(likes, weights), weights > 0)
+
+    @cached_property
+    def liked_as(self) -> Matrix:
+        return self.stated.liked_as if self.ratings is self.stated.ratings else Snapshot.liked_as.func(self)
+
+    @cached_property
+    def liked_amounts(self) -> Matrix:
+        is_whole = self.ratings is self.stated.ratings
+        return self.stated.liked_amounts if is_whole else Snapshot.liked_amounts.func(self)
 
     @cached_property
     def degrees(self) -> Degrees:
@@ -105,26 +113,36 @@ class Guarded(Snapshot):
     def keep_ratings(self, keep: Bools) -> Self:
         """The guarded graph as if only these entries of `ratings` existed. Vouching stays as it is."""
         givers = row_of_entries(self.stated.ratings.indptr)
-        return self.of(self.stated.keep_ratings(self._with_silent(givers, keep)), self.standing)
+        return self._with_likes_of(self.stated.keep_ratings(self._with_silent(givers, keep)))
 
     def keep_interactions(self, keep: Bools) -> Self:
         givers = self.stated.interactions.pairs // max(len(self.items), 1)
-        return self.of(self.stated.keep_interactions(self._with_silent(givers, keep)), self.standing)
+        return self._with_likes_of(self.stated.keep_interactions(self._with_silent(givers, keep)))
 
     def before(self, time: float) -> Self:
         return self.of(self.stated.before(time), self.standing)
 
     def without_times(self) -> Self:
-        return self.of(self.stated.without_times(), self.standing, self.pool)
+        return self._with_likes_of(self.stated.without_times(), self.pool)
 
     def with_threshold(self, like_threshold: float | None) -> Self:
-        return self.of(self.stated.with_threshold(like_threshold), self.standing)
+        return self._with_likes_of(self.stated.with_threshold(like_threshold))
+
+    def _with_likes_of(self, stated: Snapshot, pool: Pool | None = None) -> Self:
+        return self.of(stated, self.standing, pool, self.trust)
 
     def _with_silent(self, givers: Ints, keep: Bools) -> Bools:
         """A mask of the public entries, as one of all that were stated. The others stay."""
         kept: Bools = self.silent[givers]
         kept[~kept] = keep
         return kept
+
+
+def _heard(stated: Snapshot, standing: Standing) -> Matrix:
+    """The statements between people who hear each other, and are not silent."""
+    one, other, silent = row_of_entries(stated.trust.indptr), stated.trust.indices, stated.silent
+    kept = standing.hears(one, other) & standing.hears(other, one) & ~silent[one] & ~silent[other]
+    return stated.trust if kept.all() else keep_entries(stated.trust, kept)
 
 
 _made: WeakKeyDictionary[Snapshot, tuple[Standing, Pool, ReferenceType[Guarded]]] = WeakKeyDictionary()

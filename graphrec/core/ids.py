@@ -1,7 +1,8 @@
 """Ids and their positions."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from functools import cached_property
+from itertools import count, repeat
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -27,19 +28,19 @@ class IdIndex:
         numbers = sorted(filter(str.isdecimal, texts), key=len)
         if len(numbers) < len(texts):
             numbers += [text for text in texts if not text.isdecimal()]
-        self._fill(kind, [by_text[text] for text in numbers], numbers)
+        self.kind, self.ids = kind, np.array([by_text[text] for text in numbers], dtype=object)
 
     @classmethod
     def ordered(cls, kind: str, ids: list[Id]) -> Self:
         """The index again, from the `ids` of an earlier one, without sorting them."""
         index = cls.__new__(cls)
-        index._fill(kind, ids, map(str, ids))
+        index.kind, index.ids = kind, np.array(ids, dtype=object)
         return index
 
-    def _fill(self, kind: str, ids: list[Id], texts: Iterable[str]) -> None:
-        self.kind = kind
-        self.ids = np.array(ids, dtype=object)
-        self._positions = dict(zip(texts, range(len(ids)), strict=True))
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        """As large as the ids themselves, and scoring everyone has no use for it."""
+        return dict(zip(map(str, self.ids.tolist()), count()))
 
     def __len__(self) -> int:
         return len(self.ids)

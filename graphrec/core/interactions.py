@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from graphrec.core.arrays import Bools, Floats, Ints
+from graphrec.core.arrays import Bools, Floats, Ints, picked
 from graphrec.core.edges import Edges, gather, run_starts
 from graphrec.core.likes import amounts, rule_of, worths
 from graphrec.schema import KINDS, Rule
@@ -63,7 +63,8 @@ class Interactions:
         return cls(rules, pairs, types, values, times).sorted(~np.isinf(values))
 
     def take(self, rows: Bools | Ints) -> Self:
-        return type(self)(self.rules, self.pairs[rows], self.types[rows], self.values[rows], self.times[rows])
+        values, times = picked(self.values, rows), picked(self.times, rows)
+        return type(self)(self.rules, self.pairs[rows], self.types[rows], values, times)
 
     def sorted(self, keep: Bools | None = None) -> Self:
         """In order. Among repeats, a value beats none, then the later time wins, then the larger value."""
@@ -71,7 +72,10 @@ class Interactions:
         if not np.diff(self.pairs[order]).all():
             values, times = (np.nan_to_num(column, nan=-np.inf) for column in (self.values, self.times))
             order = np.lexsort((values, times, ~np.isnan(self.values), self.types, self.pairs))
-        return self.take(order if keep is None else order[keep[order]])
+        return self.take(order if keep is None or keep.all() else order[keep[order]])
+
+    def has_distinct_pairs(self) -> bool:
+        return bool((self.pairs[1:] != self.pairs[:-1]).all())
 
     def entries(self) -> Ints:
         """For each interaction, the place of its pair among the distinct pairs."""
@@ -86,16 +90,16 @@ class Interactions:
         types, values = each.types, each.values
         kinds = np.array([KINDS.index(rule.kind or "like") for rule in rules], np.int8)[types]
         stars, view, dislike = (kinds == KINDS.index(kind) for kind in ("stars", "view", "dislike"))
-        least = np.array([rule.threshold for rule in rules], float)[types]
+        low = values < np.array([rule.threshold for rule in rules], float)[types]
         rated = stars & ~np.isnan(values)
-        holds = ~(values < least) & (rated | ~(values <= 0))
+        holds = ~low & (rated | ~(values <= 0))
         liked, against = holds & ~dislike, np.where(dislike, holds, rated & ~holds)
         worth = np.where(liked, worths(rules, types, amounts(rules, types, values)), 0)
         stops = np.array([rule.stops_item for rule in rules], bool)[types]
-        first = run_starts(each.pairs)
-        if len(first) == len(types):
-            return Verdicts(each.pairs, types, values, each.times, worth, stops)
+        if each.has_distinct_pairs():
+            return Verdicts(each.pairs, types, np.ascontiguousarray(values), each.times, worth, stops)
 
+        first = run_starts(each.pairs)
         say = np.select([rated & liked, against, liked & ~view, liked], [4, 3, 2, 1])
         chosen = np.lexsort((worth, say, each.pairs))[np.append(first[1:], len(types)) - 1]
         return Verdicts(
@@ -109,6 +113,8 @@ class Interactions:
 
     def _without_repeats(self) -> Self:
         """One interaction for each pair and type: the sum of counts or views, and otherwise the latest."""
+        if self.has_distinct_pairs():
+            return self
         first = run_starts(self.pairs * len(self.rules) + self.types)
         if len(first) == len(self.pairs):
             return self

@@ -56,7 +56,9 @@ def with_threshold(rules: Sequence[Rule], threshold: float | None) -> tuple[Rule
 def amounts(rules: Sequence[Rule], types: Ints, values: Floats) -> Floats:
     """How large each like is: 1 for the least that is one, and rising ever more slowly with its value."""
     least = np.array([1 if r.adds_up else r.threshold if r.kind == "stars" else None for r in rules], float)
-    sizes: Floats = 1 + np.log1p(np.clip(np.nan_to_num(values - least[types]), 0, _LARGEST_EXCESS))
+    excess = values - least[types]
+    np.minimum(np.fmax(excess, 0, out=excess), _LARGEST_EXCESS, out=excess)  # `fmax` takes 0 for NaN.
+    sizes: Floats = 1 + np.log1p(excess)
     return sizes
 
 

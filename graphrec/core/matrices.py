@@ -1,9 +1,8 @@
 """A graph as sparse matrices, and the other ways of looking at them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,9 @@ from graphrec.core.arrays import (
     Ints,
     Matrix,
     empty_matrix,
+    entries_of_rows,
     keep_entries,
+    matrix,
     take_rows,
     transposed,
     with_values,
@@ -71,14 +72,14 @@ class Matrices:
         main = main_rule(self.rules)
         return ANY_POSITIVE if main is None or main.threshold is None else main.threshold
 
-    @cached_property
+    @property
     def trusted_by(self) -> Matrix:
-        return transposed(self.trust)
+        return _kept_on(self.trust, "trusted_by", lambda: transposed(self.trust))
 
-    @cached_property
+    @property
     def linked(self) -> Matrix:
         """Trust in either direction."""
-        return self.trust.maximum(self.trusted_by)
+        return _kept_on(self.trust, "linked", lambda: self.trust.maximum(self.trusted_by).copy())
 
     @property
     def pooled_likes(self) -> Matrix:
@@ -95,20 +96,21 @@ class Matrices:
         """The entries of `likes`, holding each one's time or NaN. None where no rating has a time."""
         return None if self.times is None else with_values(self.likes, self.times[self.liked_ratings()])
 
-    @cached_property
+    @property
     def seen(self) -> Matrix:
         """1 for every pair whose item is no longer recommended. A viewed item is in `likes`, and not here."""
-        touched = with_values(self.ratings, np.ones(self.ratings.nnz, np.float32))
-        return touched if self.stops.all() else keep_entries(touched, self.stops)
+        return self._seen(slice(None), self.ratings.indptr)
 
-    @cached_property
-    def _like_entries(self) -> Matrix:
-        places: Any = np.arange(self.likes.nnz, dtype=np.int32)
-        return with_values(self.likes, places)
+    def _seen(self, entries: Ints | slice, starts: Ints) -> Matrix:
+        items, stops = self.ratings.indices[entries], self.stops[entries]
+        touched = matrix(np.ones(len(items), np.float32), items, starts, len(self.items))
+        return touched if stops.all() else keep_entries(touched, stops)
 
     @cached_property
     def liked_as(self) -> Matrix:
         """The entries of `likes`, holding each one's place in `rules`."""
+        if not self.types.any():  # Zeros that nobody writes to take no memory.
+            return with_values(self.likes, np.zeros(self.likes.nnz, np.float32))
         return with_values(self.likes, self.types[self.liked_ratings()].astype(np.float32))
 
     @cached_property
@@ -133,10 +135,11 @@ class Matrices:
     def people(self, positions: Ints | Sequence[int]) -> UserBatch:
         """These users, with their own edges, ready for a scorer."""
         rows = np.asarray(positions, np.int32)
-        entries = take_rows(self._like_entries, rows)
+        entries, starts = entries_of_rows(self.likes.indptr, rows)
+        items = self.likes.indices[entries]
 
         def own(likes: Matrix) -> Matrix:
-            return with_values(entries, likes.data[entries.data])
+            return matrix(likes.data[entries], items, starts, len(self.items))
 
         return UserBatch(
             rows,
@@ -144,7 +147,7 @@ class Matrices:
             take_rows(self.trusted_by, rows),
             take_rows(self.distrust, rows) if self.distrust.nnz else empty_matrix(len(rows), len(self.users)),
             own(self.likes),
-            take_rows(self.seen, rows),
+            self._seen(*entries_of_rows(self.ratings.indptr, rows)),
             None if self.liked_at is None else own(self.liked_at),
             own(self.liked_as),
             own(self.liked_amounts),
@@ -166,3 +169,9 @@ class Matrices:
         """For each entry of `likes`, whether it is only a view."""
         views = np.array([rule.kind == "view" for rule in self.rules], bool)
         return views[self.types[self.liked_ratings()]] if views.any() else np.zeros(self.likes.nnz, bool)
+
+
+def _kept_on(source: Matrix, name: str, compute: Callable[[], Matrix]) -> Matrix:
+    """What follows from one matrix alone is kept on it, so that changed copies of a graph share it."""
+    kept: dict[str, Matrix] = vars(source)
+    return kept[name] if name in kept else kept.setdefault(name, compute())

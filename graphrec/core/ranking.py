@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, matrix, row_of_entries, row_starts
+from graphrec.core.arrays import Bools, Floats, Ints, Matrix, entries_of_rows, matrix, row_of_entries, row_starts
 
 
 class Source(IntEnum):
@@ -81,9 +81,7 @@ class Ranking:
 
     def take(self, rows: Ints) -> "Ranking":
         """These lists, in this order."""
-        lengths = self.lengths[rows]
-        starts = row_starts(lengths)
-        entries = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)
+        entries, starts = entries_of_rows(self.starts, rows)
         return Ranking(starts, self.positions[entries], self.scores[entries], self.sources[entries])
 
     def with_rows(self, rows: Ints, other: "Ranking") -> "Ranking":

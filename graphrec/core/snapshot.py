@@ -90,12 +90,15 @@ class Snapshot(Matrices):
 
     def keep_ratings(self, keep: Bools) -> Self:
         """The graph as if only these entries of `ratings` existed. Degrees are counted afresh."""
+        one_each = len(self.interactions.pairs) == len(keep)
+        interactions = self.interactions.take(keep if one_each else keep[self.interactions.entries()])
+        ratings = keep_entries(self.ratings, keep)
         return replace(
             self,
-            interactions=self.interactions.take(keep[self.interactions.entries()]),
-            ratings=keep_entries(self.ratings, keep),
+            interactions=interactions,
+            ratings=with_values(ratings, np.ascontiguousarray(interactions.values)) if one_each else ratings,
             times=None if self.times is None else self.times[keep],
-            types=self.types[keep],
+            types=interactions.types if one_each else self.types[keep],
             stops=self.stops[keep],
             likes=keep_entries(self.likes, keep[self.liked_ratings()]),
             whole_graph_degrees=None,

@@ -43,9 +43,12 @@ def settle_trust(
     strength = strengths(np.where(np.isnan(weights), 1.0, weights)) * (shares / shares.max(initial=0))[batch]
     refused = np.concatenate((links[strength <= 0], blocked))
     trusted = ~np.isin(links, refused)
-    stated, dates = np.concatenate((links, blocked)), np.concatenate((times, block_times, block_times))
+    trusted_at = None
+    if not (np.isnan(times).all() and np.isnan(block_times).all()):
+        stated, dates = np.concatenate((links, blocked)), np.concatenate((times, block_times, block_times))
+        trusted_at = matrix_of(stated, dates, users, users, np.minimum)
     return (
         matrix_of(links[trusted], strength[trusted].astype(np.float32), users, users),
         matrix_of(refused, np.ones(len(refused), np.float32), users, users),
-        None if np.isnan(dates).all() else matrix_of(stated, dates, users, users, np.minimum),
+        trusted_at,
     )

@@ -6,7 +6,10 @@ from difflib import SequenceMatcher
 from itertools import product
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from graphrec.core.cells import STRING, flags
 from graphrec.datasets.options import to_paste
 from graphrec.datasets.rows import Checked
 from graphrec.datasets.spellings import folded
@@ -77,7 +80,7 @@ def _nearest(pairs: Iterable[tuple[str, str]]) -> tuple[str, str]:
 
 
 def _share(ids: "pd.Index[str]", among: "pd.Index[str]") -> float:
-    return float((among.unique().get_indexer(ids) >= 0).mean())
+    return float(flags(pc.is_in(pa.array(ids, STRING), pa.array(among, STRING))).mean())
 
 
 def _values(table: Checked, column: str) -> set[float]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
-import pyarrow as pa
 
 from graphrec.core.frames import snapshot_from_frames
 from graphrec.core.snapshot import Snapshot
@@ -71,7 +70,7 @@ class Dataset:
     def snapshot(self, like_threshold: float | None = None) -> Snapshot:
         """The graph in memory. A threshold given here overrides the data set's own."""
         threshold = self.like_threshold if like_threshold is None else like_threshold
-        snapshot = snapshot_from_frames(
+        return snapshot_from_frames(
             self.ratings,
             self.trust,
             self.items,
@@ -80,8 +79,6 @@ class Dataset:
             kinds=self.kinds,
             like_threshold=threshold,
         )
-        pa.default_memory_pool().release_unused()  # About 1 KB a user, which numpy could not use.
-        return snapshot
 
 
 def _distinct(*columns: tuple[pd.DataFrame | None, str]) -> "pd.Index[str]":

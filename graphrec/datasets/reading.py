@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from graphrec.core.cells import system_memory
 from graphrec.datasets.agreement import check_described, check_trust
 from graphrec.datasets.columns import name_columns
 from graphrec.datasets.dataset import Dataset
@@ -21,6 +22,7 @@ from graphrec.errors import GraphrecError
 from graphrec.progress import task
 
 
+@system_memory()
 def read_files(
     ratings: Source | None = None,
     trust: Source | None = None,

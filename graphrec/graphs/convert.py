@@ -174,7 +174,7 @@ def _with_integer_ids(
         if (source := given[name]) is not None and (checked := getattr(data, name)) is not None:
             integers = [set(map(str, ids.unique())) for _, ids in source.select_dtypes("integer").items()]
             for key in keys:
-                if not any(map(set(map(str, checked[key].unique())).issubset, integers)):
+                if not (integers and any(map(set(map(str, checked[key].unique())).issubset, integers))):
                     return data
             frames[name] = checked.astype(dict.fromkeys(keys, "int64"))
     return replace(data, **frames)

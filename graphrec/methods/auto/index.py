@@ -35,9 +35,9 @@ class TopKIndex:
         edges = np.array(starts)
         low, high = (each.reduceat(stacked, edges[:-1] * LANES, axis=1) for each in (np.minimum, np.maximum))
         self._tiers = edges, np.ascontiguousarray(low), np.ascontiguousarray(high)
-        self.givers: tuple[Sparse, ...] = tuple(
-            unpacked(self._placed(each), drop_ones=True) for each in givers
-        )
+        distinct = {id(each): each for each in givers}
+        placed = {key: unpacked(self._placed(each), drop_ones=True) for key, each in distinct.items()}
+        self.givers: tuple[Sparse, ...] = tuple(placed[id(each)] for each in givers)
         """Each channel's matrix, with places for columns."""
 
     def best(

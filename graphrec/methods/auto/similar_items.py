@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from graphrec.core.arrays import Ints, Matrix, keep_entries, matrix, row_of_entries, transposed, with_values
+from graphrec.core.arrays import Ints, Matrix, matrix, row_of_entries, transposed, with_values
 from graphrec.core.memo import Arrays, remembered
 from graphrec.core.ranking import Ranking, Source
 from graphrec.core.snapshot import Snapshot
@@ -41,16 +41,22 @@ def similar_items(snapshot: Snapshot) -> Matrix:
 
 
 def _fit(snapshot: Snapshot) -> Arrays:
+    model = transposed(_weights(snapshot))
+    model = capped(model, -model.data)
+    return {"values": model.data, "columns": model.indices, "starts": model.indptr}
+
+
+def _weights(snapshot: Snapshot) -> Matrix:
+    """Row `i` holds the weights of the items that `i` is predicted from."""
     degrees, width = snapshot.degrees, len(snapshot.items)
     likes = capped(snapshot.pooled_likes, degrees.item_likes[snapshot.pooled_likes.indices], _MOST_LIKES)
     by_user, by_item = (
         damping(in_steps(counts, _COARSE), 0.25) for counts in (degrees.user_likes, degrees.item_likes)
     )
     likes = with_values(likes, likes.data * by_user[row_of_entries(likes.indptr)] * by_item[likes.indices])
-    blocks = split(np.arange(width))
-    nearest = Ranking.join(list(map_blocks(partial(_nearest, likes, transposed(likes)), blocks)))
-    gram = nearest.as_matrix(width)
     diagonal = (np.bincount(likes.indices, likes.data**2, width) + PENALTY).astype(np.float32)
+    blocks = split(np.arange(width))
+    gram = _gram(likes, blocks)
     weights = np.zeros(gram.nnz, np.float32)
 
     def regress(items: Ints) -> None:
@@ -59,12 +65,26 @@ def _fit(snapshot: Snapshot) -> Arrays:
             np.zeros((NEIGHBOURS + 1, NEIGHBOURS + LANES), np.float32),
         )
         regress_on_neighbours(unpacked(gram), diagonal, items, SWEEPS, scratch, weights)
+        starts = gram.indptr[items[0] : items[-1] + 2]
+        own = slice(starts[0], starts[-1])
+        weights[own] *= by_item[gram.indices[own]] / by_item[items].repeat(np.diff(starts))
 
     list(map_blocks(regress, blocks))
-    weights *= by_item[gram.indices] / by_item[row_of_entries(gram.indptr)]
-    model = transposed(keep_entries(with_values(gram, weights), weights > 0))
-    model = capped(model, -model.data)
-    return {"values": model.data, "columns": model.indices, "starts": model.indptr}
+    model = with_values(gram, weights)
+    model.eliminate_zeros()
+    return model
+
+
+def _gram(likes: Matrix, blocks: list[Ints]) -> Matrix:
+    """Each item's nearest. It is the largest thing that `auto` holds, so it is filled in place."""
+    liked_by, width = transposed(likes), likes.shape[1]
+    room = np.minimum(NEIGHBOURS_PER_LIKE * np.diff(liked_by.indptr).astype(np.int64), NEIGHBOURS).sum()
+    values, columns, starts = np.empty(room, np.float32), np.empty(room, np.int32), np.zeros(width + 1, int)
+    for items, best in zip(blocks, map_blocks(partial(_nearest, likes, liked_by), blocks), strict=True):
+        starts[items + 1] = starts[items[0]] + best.starts[1:]
+        own = slice(starts[items[0]], starts[items[-1] + 1])
+        values[own], columns[own] = best.scores, best.positions
+    return matrix(values[: starts[-1]], columns[: starts[-1]], starts, width)
 
 
 def _nearest(likes: Matrix, liked_by: Matrix, items: Ints) -> Ranking:

@@ -35,7 +35,9 @@ def gather(batches: Sequence[Edges], width: int, loops: bool = True) -> tuple[In
         if all(column is None for column in columns):
             return unknown(int(sizes.sum()))
         given = zip(columns, kept, sizes, strict=True)
-        return np.concatenate([unknown(n) if c is None else c[keep] for c, keep, n in given], dtype=np.float64)
+        return np.concatenate(
+            [unknown(n) if c is None else c[keep] for c, keep, n in given], dtype=np.float64
+        )
 
     ends = zip(batches, kept, strict=True)
     pairs = [edges.sources[keep].astype(np.int64) * width + edges.targets[keep] for edges, keep in ends]

@@ -71,12 +71,11 @@ class Guarded(Snapshot):
 
     @cached_property
     def liked_as(self) -> Matrix:
-        return self.stated.liked_as if self.ratings is self.stated.ratings else Snapshot.liked_as.func(self)
+        return self.stated.liked_as if self.ratings is self.stated.ratings else super().liked_as
 
     @cached_property
     def liked_amounts(self) -> Matrix:
-        is_whole = self.ratings is self.stated.ratings
-        return self.stated.liked_amounts if is_whole else Snapshot.liked_amounts.func(self)
+        return self.stated.liked_amounts if self.ratings is self.stated.ratings else super().liked_amounts
 
     @cached_property
     def degrees(self) -> Degrees:

@@ -8,7 +8,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, entries_of_rows, matrix, row_of_entries, row_starts
+from graphrec.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    entries_of_rows,
+    matrix,
+    row_of_entries,
+    row_starts,
+)
 
 
 class Source(IntEnum):

@@ -104,5 +104,8 @@ def count_steps(rows: Sparse, picks: Array, start: Any, end: Any) -> Any:
         first = rows[0][picks[at]]
         prefetch(rows[1], first)
         prefetch(rows[1], first + 16)
+        if len(rows[2]):
+            prefetch(rows[2], first)
+            prefetch(rows[2], first + 16)
         steps += rows[0][picks[at] + np.uint32(1)] - first
     return steps

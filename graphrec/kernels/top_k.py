@@ -28,6 +28,7 @@ from graphrec.kernels.vectors import (
     load,
     maximum,
     multiply,
+    prefetch,
     splat,
     store,
 )
@@ -36,6 +37,8 @@ NO_NORM, L1, L2, MAX, MIN = range(5)
 CELL = 8
 """A whole row is searched by cells of this many columns, each of which is first judged by its largest."""
 
+_CACHED_COLUMNS = 1 << 18
+"""The sums of more columns than this are out of the processor's cache, and are asked for ahead."""
 _TINY_BITS, _CLOSE_BITS = 1 << 23, 1 << 17
 
 
@@ -155,6 +158,11 @@ def best_of_product(
         steps = count_steps(right, left[1], start, end)
         # Past some density it is quicker to sweep all columns by vectors than to note the touched ones.
         sparse = len(shared[1]) > 0 or (len(dense) == 0 and steps * sweep_gain < width)
+        for at in range(start, end if sparse and width > _CACHED_COLUMNS and not len(shared[1]) else start):
+            source = np.int64(left[1][at])
+            for entry in range(np.uint64(right[0][source]), np.uint64(right[0][source + 1])):
+                prefetch(sums, right[1][entry])
+                prefetch(scale, right[1][entry])
         if len(dense):
             for at in range(width):
                 sums[at] = dense[row, at]

@@ -31,10 +31,12 @@ def map_blocks(function: Callable[[_Block], _Result], blocks: Iterable[_Block]) 
     return map_ahead(function, blocks, thread_count())
 
 
-def split(positions: Ints, longest_list: int = 1) -> list[Ints]:
+def split(positions: Ints, longest_list: int = 1, most: int | None = None) -> list[Ints]:
     """Blocks that keep every thread busy, and whose lists fit in memory."""
     size = min(
-        BLOCK, max(256, len(positions) // (8 * thread_count())), _ENTRIES_IN_A_BLOCK // max(longest_list, 1)
+        most or BLOCK,
+        max(256, len(positions) // (8 * thread_count())),
+        _ENTRIES_IN_A_BLOCK // max(longest_list, 1),
     )
     size = max(32, size - size % 32)
     return [positions[start : start + size] for start in range(0, len(positions), size)]

@@ -55,10 +55,11 @@ class TopKIndex:
         flags[: len(allowed)] = 1
         flags[self.places[np.flatnonzero(~allowed)]] = 0
         scratch = (
-            aligned_zeros(3 * self._vectors).reshape(3, -1),
+            aligned_zeros(3 * (self._vectors + auto_scoring.BUCKETS // LANES)).reshape(3, -1),
             np.empty((2, len(self._tiers[0]) - 1), np.float32),
             flags,
             np.empty(2 * keys.shape[1] + LANES, np.int64),
+            np.empty(len(flags) // auto_scoring.SWEEP_GAIN + 1, np.uint32),
         )
         auto_scoring.best_items(
             (tuple(map(unpacked, weights)), self.givers, int(Channel.RATINGS)),

@@ -29,6 +29,7 @@ SWEEPS = 4
 _MOST_LIKES = 1500
 """Of someone who likes more items, the rarest count. The work for a user grows with the square of this."""
 _COARSE = 4
+_ITEMS_AT_ONCE = 16_384  # Each block sets up arrays as long as the catalogue.
 
 
 def similar_items(snapshot: Snapshot) -> Matrix:
@@ -55,7 +56,7 @@ def _weights(snapshot: Snapshot) -> Matrix:
     )
     likes = with_values(likes, likes.data * by_user[row_of_entries(likes.indptr)] * by_item[likes.indices])
     diagonal = (np.bincount(likes.indices, likes.data**2, width) + PENALTY).astype(np.float32)
-    blocks = split(np.arange(width))
+    blocks = split(np.arange(width), NEIGHBOURS, _ITEMS_AT_ONCE)
     gram = _gram(likes, blocks)
     weights = np.zeros(gram.nnz, np.float32)
 

@@ -28,20 +28,20 @@ def write_frames(folder: str, users: str) -> None:
 
 
 def score_frames(folder: str, scheduler: str | None = None) -> None:
-    """Compute what `score` would store: 10 items and 20 neighbours for everyone, with `auto`."""
-    times, digest, edges = [time.perf_counter()], 0, 0
+    """Compute what `score` would store: 10 items and 20 neighbours for everyone, with `auto`. Times are of CPU."""
+    times, digest, edges = [time.process_time()], 0, 0
     frames = (pd.read_parquet(Path(folder, f"{name}.parquet")) for name in ("ratings", "trust"))
     snapshot, method = graphrec.from_frames(*frames).snapshot(), graphrec.Auto()
-    times.append(time.perf_counter())
+    times.append(time.process_time())
     scorer = method.build(snapshot, method.learn(snapshot))
-    times.append(time.perf_counter())
+    times.append(time.process_time())
     with mapper_at(scheduler, map_blocks) as mapper:
         for users, lists in in_blocks(scorer, np.arange(len(snapshot.users)), 10, 20, mapper=mapper):
             for entries in (Entries.of(users, ranking) for ranking in lists):
                 digest, edges = (digest + entries.digest()) % 2**64, edges + len(entries)
-    times.append(time.perf_counter())
+    times.append(time.process_time())
     seconds = dict(zip(("frames", "learning", "lists"), np.diff(times).round(1).tolist(), strict=True))
-    print(json.dumps({"seconds": seconds, "edges": edges, "digest": digest}))
+    print(json.dumps({"cpu": seconds, "edges": edges, "digest": digest}))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from pathlib import Path
 
 import graphrec
@@ -62,7 +63,7 @@ def run_millions(users: int, bench: Bench) -> None:
     warm_kernels("auto")
     process(*step, "generate", bench.folder, users)
     alone = process(*step, "score", bench.folder)
-    report(f"{users:,} users, alone", f"{alone}; {alone.json['seconds']}", alone.megabytes < _LIMIT)
+    report(f"{users:,} users, alone", f"{alone}; CPU {alone.json['cpu']}", alone.megabytes < _LIMIT)
     with (
         distributed.LocalCluster(
             n_workers=2,
@@ -74,19 +75,20 @@ def run_millions(users: int, bench: Bench) -> None:
         distributed.Client(cluster) as client,
     ):
         shared = process(*step, "score", bench.folder, cluster.scheduler_address)
-        peaks = {"The scheduler": _peak_megabytes()}
-        peaks |= {f"Worker {n}": peak for n, peak in enumerate(client.run(_peak_megabytes).values(), 1)}
+        used = {"The scheduler": _usage()}
+        used |= {f"Worker {n}": usage for n, usage in enumerate(client.run(_usage).values(), 1)}
     agree(shared.json["digest"] == alone.json["digest"], "the lists from Dask")
-    report(f"{users:,} users, on Dask", f"{shared}; {shared.json['seconds']}", shared.megabytes < _LIMIT)
-    for name, peak in peaks.items():
-        report(f"  {name}", f"{peak:,.0f} MB", peak < _LIMIT)
+    report(f"{users:,} users, on Dask", f"{shared}; CPU {shared.json['cpu']}", shared.megabytes < _LIMIT)
+    for name, (peak, cpu) in used.items():
+        report(f"  {name}", f"{peak:,.0f} MB, {cpu:,.0f} s of CPU", peak < _LIMIT)
     report(
         "For the sizing in docs/performance.md",
-        f"{alone.json['edges']:,} edges to write, {alone.seconds:,.0f} s of computing, "
+        f"{alone.json['edges']:,} edges to write, {sum(alone.json['cpu'].values()):,.0f} s of CPU, "
         f"{alone.megabytes / 1024:.1f} GB, which is {alone.megabytes * 1024 / users:.1f} KB a user",
     )
 
 
-def _peak_megabytes() -> float:
-    """This process's own peak. Unlike `getrusage`, Linux's file does not count the parent's."""
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+def _usage() -> tuple[float, float]:
+    """This process's peak megabytes and CPU seconds. Unlike `getrusage`, Linux's file omits the parent."""
+    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    return int(peak) / 1024, time.process_time()

@@ -4,16 +4,27 @@ A message holds less than 4 GiB, and one pickle of a large scorer would also dou
 travel beside the pickle, as the buffers of protocol 5, and the copy is built on those very buffers.
 """
 
+import io
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+import numpy as np
 
 PART_BYTES = 64 * 2**20
 _SMALLEST_BUFFER = 2**20  # A smaller array is not worth a message of its own.
 
 Part = tuple[int, bytearray]
 """The number of a buffer, where 0 is the pickle, and its next bytes."""
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """An array that repeats one value without taking memory stays so."""
+        if isinstance(value, np.ndarray) and value.strides == (0,) and len(value):
+            return np.broadcast_to, (value[0], value.shape)
+        return NotImplemented
 
 
 def split(value: object) -> Iterator[Part]:
@@ -25,8 +36,9 @@ def split(value: object) -> Iterator[Part]:
         buffers.extend([] if is_small else [buffer.raw()])
         return is_small
 
-    pickled = pickle.dumps(value, 5, buffer_callback=stays_in_pickle)
-    for number, buffer in enumerate([memoryview(pickled), *buffers]):
+    pickled = io.BytesIO()
+    _Pickler(pickled, 5, buffer_callback=stays_in_pickle).dump(value)
+    for number, buffer in enumerate([pickled.getbuffer(), *buffers]):
         for start in range(0, len(buffer), PART_BYTES):
             yield number, bytearray(buffer[start : start + PART_BYTES])
 

@@ -60,6 +60,10 @@ def empty_matrix(height: int, width: int) -> Matrix:
     return matrix(np.empty(0, np.float32), np.empty(0, np.int32), np.zeros(height + 1, np.int32), width)
 
 
+def identity(size: int) -> Matrix:
+    return matrix(np.ones(size, np.float32), np.arange(size), np.arange(size + 1), size)
+
+
 def with_values(pattern: Matrix, values: Floats) -> Matrix:
     """The same entries with other values."""
     return matrix(values, pattern.indices, pattern.indptr, pattern.shape[1])

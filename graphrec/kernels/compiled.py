@@ -67,11 +67,12 @@ def keep_best(pool: Array, size: int, count: int) -> Any:
 
 @helper
 def finish(pool: Array, size: Any, keys: Array, row: Any) -> None:
+    """Put the best of the pool at the end of a row of zeros."""
     count = keys.shape[1]
     if size > count:
         keep_best(pool, np.int64(size), count)
     for at in range(min(np.int64(size), count)):
-        keys[row, at] = pool[at]
+        keys[row, np.uint64(count - 1 - at)] = pool[at]
 
 
 @helper

@@ -23,7 +23,7 @@ def rows_by_hubs(left: Matrix, right: Sparse, banned: Matrix, count: int) -> lis
     starts, columns = right[0], right[1]
     if left.shape[0] < _FEWEST_ROWS or len(columns) <= HUB:
         return []
-    is_hub = starts[left.indices + 1] - starts[left.indices] > HUB
+    is_hub = starts[1:].take(left.indices) - starts.take(left.indices) > HUB
     if not is_hub.any():
         return []
     steps, groups = keep_entries(left, is_hub), defaultdict(list)

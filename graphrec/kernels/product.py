@@ -132,7 +132,8 @@ class Product:
             (hubs.HUB, shared),
             (
                 sums,
-                *aligned_zeros(2 * vectors).reshape(2, -1),
+                np.empty(len(sums), np.float32),
+                np.empty(4 * keys.shape[1] + LANES, np.float32),
                 np.empty(width + 1, np.uint32),
                 _every_column(width),
                 np.empty(3 * keys.shape[1] + LANES, np.int64),
@@ -155,10 +156,10 @@ def ranking_of_keys(keys: NDArray[np.int64], source: Source, ties: Ties | None =
 
 
 def _read(keys: NDArray[np.int64], width: int) -> Matrix:
-    starts, room = np.zeros(len(keys) + 1, np.int32), np.count_nonzero(keys) + 1
-    places, scores = np.empty(room, np.int32), np.empty(room, np.float32)
+    starts = np.zeros(len(keys) + 1, np.int32)
+    places, scores = np.empty(keys.size, np.int32), np.empty(keys.size, np.float32)
     top_k.read_keys(keys, (starts, places.view(np.uint32), scores))
-    return matrix(scores[:-1], places[:-1], starts, width)
+    return matrix(scores[: starts[-1]], places[: starts[-1]], starts, width)
 
 
 @lru_cache(maxsize=8)

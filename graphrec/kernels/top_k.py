@@ -60,15 +60,16 @@ def _find_peaks(sums: Array, scale: Array, peaks: Array) -> Any:
 
 
 @helper
-def _reached_by(count: int, peaks: Array, largest: Any, folded: Array) -> Any:
+def _reached_by(count: int, peaks: Array, folded: Array) -> Any:
     """A high score that `count` of the peaks reach, or else the least positive one. It bisects the bits."""
-    size = min(len(peaks), 4 * count + LANES) // LANES
+    size, largest = min(len(peaks), 4 * count + LANES) // LANES, splat(0)
     for chunk in range(size):
         peak = splat(0)
         for member in range(chunk, len(peaks) // LANES, size):
             peak = maximum(peak, load(peaks, member))
         store(folded, chunk, peak)
-    low, high = np.int64(_TINY_BITS), np.int64(np.float32(largest).view(np.int32)) + 1
+        largest = maximum(largest, peak)
+    low, high = np.int64(_TINY_BITS), np.int64(np.float32(largest_lane(largest)).view(np.int32)) + 1
     while high - low > _CLOSE_BITS:
         middle, reached = (low + high) >> 1, 0
         for chunk in range(size):
@@ -151,7 +152,7 @@ def best_of_product(
     sums, peaks, folded, touched, every, pool = scratch
     norm_kind, norms = norm
     summed = norm_kind != NO_NORM and norm_kind != MAX
-    sweep_gain = 1 if summed else 8 if len(sizes[0]) else 20
+    sweep_gain = 1 if summed else 8
     width, count, room = len(every), keys.shape[1], np.uint64(len(pool) - LANES)
     for row in range(len(keys)):
         start, end = left[0][row], left[0][row + 1]
@@ -181,39 +182,38 @@ def best_of_product(
             for at in range(0 if sparse else width):
                 sums[at] /= own + others[at] - sums[at]
         if summed or (sparse and norm_kind == MAX):
-            columns, filled = (touched, size) if sparse else (every, np.uint64(width))
-            norms[row] = _norm(sums, columns, filled, scale, norm_kind)
+            columns, reached = (touched, size) if sparse else (every, np.uint64(width))
+            norms[row] = _norm(sums, columns, reached, scale, norm_kind)
 
-        floor, held = NO_FLOOR, np.uint64(0)
-        if sparse:
+        floor, held, filled = NO_FLOOR, np.uint64(0), np.int64(len(sums) // CELL)
+        if sparse:  # Each touched column is a cell of its own.
             for at in range(size):
                 column = touched[at]
-                key = key_of(sums[column] * scale[column], places[column] if len(places) else column)
-                sums[column] = 0
-                pool[held] = key
-                held += np.uint64(key > floor)
-                if held >= room:
-                    floor, held = keep_best(pool, np.int64(held), count), np.uint64(count)
+                peaks[at], sums[column] = sums[column] * scale[column], 0
+            filled = (np.int64(size) + LANES - 1) // LANES * LANES
+            for at in range(np.int64(size), filled):
+                peaks[at] = 0
         else:
-            largest = _find_peaks(sums, scale, peaks)
+            largest = _find_peaks(sums, scale, peaks[:filled])
             if norm_kind == MAX:
                 norms[row] = largest
-            bar = _reached_by(count, peaks, largest, folded)
-            floor = key_of(bar, LAST_PLACE) - 1
-            for chunk in range(len(peaks) // LANES):
-                passing = at_least(load(peaks, chunk), splat(score_of(floor + 1)))
-                while passing:
-                    cell = chunk * LANES + first_lane(passing)
-                    passing &= passing - 1
-                    for member in range(CELL):
-                        column = np.uint32(cell + member * len(peaks))
-                        key = key_of(sums[column] * scale[column], places[column] if len(places) else column)
-                        pool[held] = key
-                        held += np.uint64(key > floor)
-                    if held >= room:
-                        floor, held = keep_best(pool, np.int64(held), count), np.uint64(count)
-            for chunk in range(len(sums) // LANES):
-                store(sums, chunk, splat(0))
+        if not sparse or size > 2 * count:
+            floor = key_of(_reached_by(count, peaks[:filled], folded), LAST_PLACE) - 1
+        for chunk in range(filled // LANES):
+            passing = at_least(load(peaks, chunk), splat(score_of(floor + 1)))
+            while passing:
+                cell = np.uint64(chunk * LANES + first_lane(passing))
+                passing &= passing - 1
+                for member in range(1 if sparse else CELL):
+                    column = touched[cell] if sparse else np.uint32(cell + np.uint64(member * filled))
+                    score = peaks[cell] if sparse else sums[column] * scale[column]
+                    key = key_of(score, places[column] if len(places) else column)
+                    pool[held] = key
+                    held += np.uint64(key > floor)
+                if held >= room:
+                    floor, held = keep_best(pool, np.int64(held), count), np.uint64(count)
+        for chunk in range(0 if sparse else len(sums) // LANES):
+            store(sums, chunk, splat(0))
         finish(pool, held, keys, row)
 
 
@@ -225,6 +225,8 @@ def read_keys(keys: Array, found: Sparse) -> None:
     for row in range(len(keys)):
         for at in range(keys.shape[1]):
             key = keys[row, np.uint64(keys.shape[1] - 1 - at)]
+            if not key:
+                break
             places[size], scores[size] = ~key, score_of(key)
-            size += np.uint64(key > 0)
+            size += np.uint64(1)
         ends[row + 1] = size

@@ -57,6 +57,8 @@ def agreeing(
     owners: Nodes,
     rows: Ints,
     added: tuple[Floats, Floats],
+    *,
+    spare_a_core: bool = False,
     **parameters: Any,
 ) -> Bools:
     """For each owner, whether `query` gives the checksum of the `terms` that were `added` to its row."""
@@ -69,7 +71,8 @@ def agreeing(
     found = np.zeros(len(owners))
     pages = pages_of(np.arange(len(owners), dtype=np.int32), len(rows))
     count = -(-len(pages) // _USERS_AT_ONCE)
-    list(read_ahead(read, [np.sort(np.concatenate(pages[start::count])) for start in range(count)]))
+    pages = [np.sort(np.concatenate(pages[start::count])) for start in range(count)]
+    list(read_ahead(read, pages, spare_a_core=spare_a_core))
     expected, scale = (np.bincount(rows, each, len(owners)) for each in added)
     with np.errstate(invalid="ignore"):
         same: Bools = (np.abs(found - expected) <= _TOLERANCE * scale) & np.isfinite(scale)

@@ -37,6 +37,7 @@ class EdgeCopies:
     def __init__(self, folder: Path | None = None, store: str = "") -> None:
         self._folder, self._store = folder, hashlib.sha256(store.encode()).hexdigest()[:16]
         self._in_use: set[Path] = set()
+        self._has_changed = False
         self._numbers: dict[Nodes, tuple[int, Ints] | None] = {}
 
     def verified(
@@ -47,14 +48,22 @@ class EdgeCopies:
         targets: Nodes,
         query: tuple[str, Schema],
         labels: Callable[[Floats], Floats] = np.asarray,
+        *,
+        in_background: bool = False,
         **parameters: Any,
     ) -> tuple[Records, Ints]:
-        """The edges in the copy `key` that Neo4j's checksums confirm, and the owners who must be read."""
+        """The edges in the copy `key` that Neo4j's checksums confirm, and the owners who must be read.
+
+        After a change, lists are about to be computed. That starts with seconds of work for one core, which
+        a check `in_background` must not hold up.
+        """
         file, ends = self._file(key), self._ends(owners, targets)
         if file is None or ends is None or (kept := _loaded(file, ends[1], ends[2])) is None:
             return np.empty(0, RECORD), np.arange(len(owners), dtype=np.int32)
         added = terms(ends[2][kept["target"]], labels(kept["label"]), kept["value"])
-        same = agreeing(db, *query, owners, kept["owner"], added, prefix=ends[0], **parameters)
+        parameters |= {"prefix": ends[0], "spare_a_core": in_background and self._has_changed}
+        same = agreeing(db, *query, owners, kept["owner"], added, **parameters)
+        self._has_changed |= not (in_background or same.all())
         return kept if same.all() else kept[same[kept["owner"]]], np.flatnonzero(~same).astype(np.int32)
 
     @contextmanager

@@ -1,5 +1,6 @@
 """Reads the trust, ratings or blocks of given users, for a whole graph and a neighbourhood alike."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -111,6 +112,9 @@ def pages_of(positions: Ints, edges: int) -> list[Ints]:
     return [positions[start::count] for start in range(count)]
 
 
-def read_ahead(read: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> Iterator[_Result]:
-    """`map`, with a few reads under way at once."""
-    return map_ahead(read, jobs, _READERS) if len(jobs) > 1 else map(read, jobs)
+def read_ahead(
+    read: Callable[[_Job], _Result], jobs: Sequence[_Job], *, spare_a_core: bool = False
+) -> Iterator[_Result]:
+    """`map`, with a few reads under way at once. The server may well share this machine's cores."""
+    readers = min(_READERS, (os.cpu_count() or 1) - 1) if spare_a_core else _READERS
+    return map_ahead(read, jobs, readers) if min(readers, len(jobs)) > 1 else map(read, jobs)

@@ -110,6 +110,7 @@ class StoredLists:
             self.owners,
             self.targets,
             ("checksum/lists", self.schema),
+            in_background=True,
             name=self.name,
             ranks=self.kind.has_ranks,
             sources=_SOURCES if self.kind.has_sources else {},

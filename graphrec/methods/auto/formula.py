@@ -12,6 +12,7 @@ from graphrec.core.arrays import (
     Floats,
     Matrix,
     empty_matrix,
+    identity,
     keep_entries,
     matrix,
     row_starts,
@@ -134,8 +135,7 @@ class Formula:
         if channel is Channel.SIMILAR_ITEMS:
             return similar_items(snapshot)
         if channel is Channel.SAME_ITEM:
-            count = len(snapshot.items)
-            return matrix(np.ones(count, np.float32), np.arange(count), np.arange(count + 1), count)
+            return identity(len(snapshot.items))
         return self._tags.items if channel is Channel.TAGS and self._tags else snapshot.likes
 
     def _sources(self, name: str, people: UserBatch, neighbours: dict[str, Neighbours]) -> Sources:

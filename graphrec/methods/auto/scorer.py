@@ -6,7 +6,7 @@ from threading import Lock
 
 import numpy as np
 
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, with_values
+from graphrec.core.arrays import Bools, Floats, Ints, Matrix, identity, with_values
 from graphrec.core.breakdown import Breakdown, ItemSignal, Signal, TagSignal
 from graphrec.core.ranking import Ranking, Source
 from graphrec.core.scorer import Lists, Rules
@@ -16,7 +16,7 @@ from graphrec.core.user_batch import UserBatch
 from graphrec.kernels.dense import add_sparse_product
 from graphrec.kernels.product import Product, unpacked
 from graphrec.methods.auto.features import ESTABLISHED, NEWCOMERS, Normalisation
-from graphrec.methods.auto.formula import Context, Evidence, Formula, added, damped
+from graphrec.methods.auto.formula import Context, Evidence, Formula, damped
 from graphrec.methods.auto.support import support
 from graphrec.methods.auto.terms import (
     CHANNELS,
@@ -164,8 +164,8 @@ def _people_signal(name: str, weights: Matrix, given: Matrix, evidence: Evidence
 def _nearest(evidence: Evidence, count: int, allowed: Bools) -> Ranking:
     """People by their total weight, each labelled by its larger part."""
     by_trust, by_ratings = evidence.channels[Channel.TRUST], evidence.channels[Channel.RATINGS]
-    total = added((by_trust, by_ratings), *by_trust.shape)
-    near = Product(evidence.people.excluded, extra=total).best(count, allowed, Source.TRUST)
+    total = Product(evidence.people.excluded, identity(by_trust.shape[0]), unpacked(by_ratings), by_trust)
+    near = total.best(count, allowed, Source.TRUST)
     if not by_ratings.nnz or not len(near.positions):
         return near
     trusted = 2 * by_trust[near.rows, near.positions] >= near.scores

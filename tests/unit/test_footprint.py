@@ -1,0 +1,41 @@
+"""What keeps a large graph small: arrays that are shared, and arrays that are never filled."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.testing import assert_array_equal
+
+import graphrec
+from graphrec.cluster.buffers import join, split
+from graphrec.core.guard import guarded
+from graphrec.datasets.synthetic import generate
+
+
+def undated():
+    data = generate(400)
+    return graphrec.from_frames(data.ratings[["user", "item", "rating"]], data.trust).snapshot()
+
+
+def test_hiding_likes_copies_no_trust():
+    graph = guarded(undated())
+    fewer = graph.keep_ratings(np.arange(graph.ratings.nnz) % 3 > 0)
+    assert graph.trust.nnz < graph.stated.trust.nnz
+    assert fewer.linked is graph.linked
+    assert fewer.stated.trusted_by is graph.stated.trusted_by
+    assert fewer.ratings.data is fewer.interactions.values
+    assert_array_equal(fewer.ratings.data, graph.ratings.data[np.arange(graph.ratings.nnz) % 3 > 0])
+
+
+def test_missing_times_take_no_memory_even_on_a_worker():
+    snapshot = undated()
+    fewer = snapshot.keep_ratings(np.arange(snapshot.ratings.nnz) % 2 > 0)
+    for graph in (snapshot, fewer, join(split(fewer))):
+        times = graph.interactions.times
+        assert (times.shape, times.strides) == ((graph.ratings.nnz,), (0,))
+        assert np.isnan(times).all()
+
+
+def test_reading_frames_leaves_arrow_its_own_pool():
+    before = pa.default_memory_pool().backend_name
+    graphrec.from_frames(pd.DataFrame({"user": ["ana", "ben"], "item": ["dune", "emma"]})).snapshot()
+    assert pa.default_memory_pool().backend_name == before

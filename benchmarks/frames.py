@@ -28,7 +28,7 @@ def write_frames(folder: str, users: str) -> None:
 
 
 def score_frames(folder: str, scheduler: str | None = None) -> None:
-    """Compute what `score` would store: 10 items and 20 neighbours for everyone, with `auto`. Times are of CPU."""
+    """Compute what `score` would store, with `auto`: 10 items and 20 neighbours each. Times are of CPU."""
     times, digest, edges = [time.process_time()], 0, 0
     frames = (pd.read_parquet(Path(folder, f"{name}.parquet")) for name in ("ratings", "trust"))
     snapshot, method = graphrec.from_frames(*frames).snapshot(), graphrec.Auto()

@@ -126,6 +126,6 @@ def ridge_weights(likes, penalty):
     for item in range(count):
         rest = np.arange(count) != item
         known = likes[:, rest]
-        gram = known.T @ known + penalty * np.eye(count - 1)
+        gram = known.T @ known + np.diag(np.broadcast_to(penalty, count)[rest])
         weights[rest, item] = np.linalg.solve(gram, known.T @ likes[:, item])
     return weights

@@ -92,7 +92,7 @@ def co_likes(likes: Matrix) -> Floats:
     return gram
 
 
-def regress(gram: Floats, penalty: float) -> Floats:
+def regress(gram: Floats, penalty: float | Floats) -> Floats:
     """The ridge regression of each item on the others. It overwrites `gram`.
 
     Double precision keeps the library's threads out of the single-precision result.

@@ -122,6 +122,15 @@ def test_learning_needs_neither_trust_nor_ratings(graph, missing):
     assert lists.neighbours.lengths.mean() > 0.9
 
 
+def test_newcomers_are_also_learned_from_as_if_nobody_trusted_them(graph):
+    plain, unfollowed = holdouts.light_users(guarded(graph), np.random.default_rng(0))
+    users = unfollowed.users["newcomers"]
+    before, after = plain.people(users), unfollowed.people(users)
+    assert len(users) and np.diff(before.trusted_by.indptr).all()
+    assert after.trusted_by.nnz == after.likes.nnz == 0
+    assert (after.trusts != before.trusts).nnz == 0
+
+
 def examples(graph, group, count):
     hide = holdouts.light_users if group == "newcomers" else holdouts.random_likes
     holdout = next(hide(guarded(graph), np.random.default_rng(0)))

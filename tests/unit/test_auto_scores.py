@@ -81,13 +81,19 @@ def people_terms(snapshot, likes, recent):
 def dense_terms(likes):
     liked = likes.any(axis=0)
     voiced = (likes * count(likes, 1)[:, None] ** -0.25)[:, liked]
-    scale = count(likes, 0)[liked] ** -0.25
+    scale = count(likes, 0)[liked] ** -0.3
     _, singular, directions = np.linalg.svd(voiced * scale)
-    models = {terms.EASE: [ridge_weights(voiced, 30)], terms.TASTES: []}
+    models = {terms.EASE: [ridge_weights(voiced, 13 * (voiced**2).sum(0) ** 0.6)], terms.TASTES: []}
     for rank in terms.RANKS:
         kept = singular**16 / (singular**16 + singular[min(rank, len(singular) * 2 // 3)] ** 16)
         models[terms.TASTES].append(scale[:, None] * (directions.T * kept) @ directions / scale)
     return {name: likes[:, liked] @ each @ np.eye(len(liked))[liked] for name, each in models.items()}
+
+
+def likers_term(snapshot, likes):
+    followers, votes = (adjacency(snapshot, "out") > 0).sum(0), likes / count(likes, 1)[:, None]
+    unknown = np.where(followers > 0, 1 / (1 + followers) / 0.3, 1)
+    return np.log(in_steps((unknown @ votes + 1) / (votes.sum(0) + 1), 8))
 
 
 def tag_term(tags, likes):
@@ -136,6 +142,7 @@ def user_features(snapshot, idle):
     newcomers = (
         (np.log1p([k, linked.sum(1)]) - 3) @ contacts.T / count(contacts, 1),
         ~trust.any(1) - 0.4,
+        ~trust.any(0),
         trusters @ (np.log1p(trust.sum(1)) - 3) / count(trusters, 1),
         contacts.any(1) * (np.log(contacts @ (1 / count(linked, 1)) + 1e-3) / 2 + 1),
     )
@@ -164,6 +171,7 @@ def formula(scorer):
             np.log((light + 0.1) / (k + 1)) + 2,
             np.select([k < 2, k == 2], [-0.5, 0.2]),
         ],
+        terms.LIKERS: [likers_term(snapshot, likes)],
         terms.NEW: [3 * (k == 0)],
     }
     results, features = np.zeros((3, *likes.shape)), user_features(snapshot, idle)

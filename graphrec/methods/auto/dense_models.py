@@ -20,9 +20,11 @@ from graphrec.methods.ease import Head, co_likes, regress
 
 COVERED = 2000
 
-_PENALTY = 30.0
+_PENALTY, _PENALTY_GROWTH = 13.0, 0.6
+"""EASE's penalty for an item is this much, times this power of the item's entry on the Gram diagonal."""
+_BY_ITEM = 0.3
 _DIRECTIONS = 96
-_ROUNDS = 4
+_ROUNDS = 8
 _NOISE = 1e-12
 """Rounding leaves this much between unrelated items, which must not pass for a personal reason."""
 
@@ -37,7 +39,9 @@ class DenseModels:
         self.head = Head(snapshot, COVERED)
         wanted = [name for name in DENSE if name in names]
         self._arrays = remembered(
-            snapshot, f"dense item models {COVERED} {wanted}", lambda: _fit(snapshot, self.head, wanted)
+            snapshot,
+            f"dense item models {COVERED} {_PENALTY} {wanted}",
+            lambda: _fit(snapshot, self.head, wanted),
         )
 
     def scores(self, likes: Matrix, strengths: Mapping[str, Floats]) -> Floats:
@@ -85,12 +89,12 @@ def _fit(snapshot: Snapshot, head: Head, names: list[str]) -> Arrays:
     voice = np.repeat(damping(snapshot.degrees.user_likes, 0.25), np.diff(likes.indptr))
     gram = co_likes(with_values(likes, likes.data * voice))
     if TASTES in names:
-        scale = damping(snapshot.degrees.item_likes[head.items], 0.25)[:, None]
+        scale = damping(snapshot.degrees.item_likes[head.items], _BY_ITEM)[:, None]
         strengths, directions = _main_directions(gram, scale)
         arrays["into"], arrays["back"] = directions * scale, (directions / scale).T
         arrays["filters"] = np.stack([_filter(strengths, rank) for rank in RANKS])
     if EASE in names:
-        arrays["ease"] = regress(gram, _PENALTY)
+        arrays["ease"] = regress(gram, _PENALTY * np.maximum(np.diag(gram), 0.1) ** _PENALTY_GROWTH)
     return arrays
 
 

@@ -12,7 +12,7 @@ from graphrec.methods.auto.features import ESTABLISHED, NEWCOMERS, popularity_te
 from graphrec.methods.auto.formula import Evidence, Formula
 from graphrec.methods.auto.holdouts import Holdout
 from graphrec.methods.auto.loss import Batch, log_scores
-from graphrec.methods.auto.terms import CHANNELS, DENSE, TAGS, TRENDING
+from graphrec.methods.auto.terms import CHANNELS, DENSE, LIKERS, TAGS, TRENDING
 from graphrec.methods.auto.weights import Weights
 from graphrec.methods.blocks import map_blocks
 
@@ -30,8 +30,7 @@ def make_batches(formula: Formula, holdout: Holdout, users: Ints, weights: Weigh
 
 
 def _batch(formula: Formula, holdout: Holdout, users: Ints, weights: Weights) -> Batch:
-    people, degrees = holdout.visible.people(users), holdout.visible.degrees
-    evidence = formula.evidence(people.without_ratings() if holdout.leave_one_out else people, weights)
+    evidence, degrees = formula.evidence(holdout.people(users), weights), holdout.visible.degrees
     candidates = _candidates(formula, evidence, holdout)
     hidden, real = holdout.hidden[users], candidates >= 0
     hits = hidden[np.indices(real.shape)[0].ravel(), candidates.ravel()].reshape(real.shape) * real
@@ -44,6 +43,7 @@ def _batch(formula: Formula, holdout: Holdout, users: Ints, weights: Weights) ->
         likes = np.maximum(degrees.popularity[candidates] - wanted, 0)
         weighted = np.maximum(degrees.weighted_likes[candidates] - hits / counts[:, None], 0)
         values |= popularity_terms(likes, weighted, formula.context.normalisation)
+        values[LIKERS] = formula.context.likers.without_own(users[rows], candidates)
         real &= likes > 0
     values |= _personal_terms(formula, evidence, rows, candidates)
     values = {name: values[name] for name in weights if name in values}
@@ -67,7 +67,7 @@ def _candidates(formula: Formula, evidence: Evidence, holdout: Holdout) -> Ints:
         impersonal = replace(evidence, channels=silent, dense=evidence.dense[:, :0].copy())
         kinds.append((_TRENDING_CANDIDATES, liked, impersonal))
     if TAGS in evidence.strengths:
-        kinds.append((_NEW_CANDIDATES, holdout.new_items, evidence))
+        kinds.append((_NEW_CANDIDATES, ~liked, evidence))
     candidates, first = np.full((len(evidence.people), sum(kind[0] for kind in kinds)), -1, np.int32), 0
     for count, allowed, speaking in kinds:
         best = formula.best(speaking, count, allowed)

@@ -1,14 +1,24 @@
 """Hides likes from a graph, so that `auto` can learn to find them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, row_of_entries, with_values
+from graphrec.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Matrix,
+    empty_matrix,
+    keep_entries,
+    row_of_entries,
+    with_values,
+)
 from graphrec.core.clock import DAY, Clock, times_of, trend_likes
 from graphrec.core.guard import Guarded
+from graphrec.core.user_batch import UserBatch
 from graphrec.methods.auto.features import ESTABLISHED, NEWCOMERS
 
 LIGHT = 10
@@ -18,7 +28,7 @@ _FEWEST_NEWCOMERS = 500
 _MOST_STRANGERS = 100
 """In each window, of the newcomers with no edge at all. They say little of those who have contacts."""
 _HIDDEN_SHARE = 0.15
-_HIDDEN_ITEMS = 0.03
+_HIDDEN_ITEMS = 0.01
 _MOST_ROUNDS = 3
 _WINDOW_SHARE, _LARGEST_WINDOW, _MOST_WINDOWS = 0.05, 25_000, 6
 
@@ -33,10 +43,16 @@ class Holdout:
     """A row for every user of the graph."""
     importance: Floats
     """How much each user of the graph counts."""
-    new_items: Bools
-    """The items without a visible like that are fair candidates."""
     leave_one_out: bool = False
     """The hidden likes are still in `visible`, and each user's own must be taken out for that user."""
+    unfollowed: bool = False
+    """The users are taken as if nobody trusted them yet."""
+
+    def people(self, users: Ints) -> UserBatch:
+        people = self.visible.people(users)
+        if self.unfollowed:
+            people = replace(people, trusted_by=empty_matrix(*people.trusted_by.shape))
+        return people.without_ratings() if self.leave_one_out else people
 
 
 def latest_likes(graph: Guarded, clock: Clock, random: np.random.Generator) -> Iterator[Holdout]:
@@ -63,11 +79,14 @@ def latest_likes(graph: Guarded, clock: Clock, random: np.random.Generator) -> I
         users = {NEWCOMERS: np.append(active[~known & traced[active]], strangers), ESTABLISHED: active[known]}
         users = {group: members[: room[group]] for group, members in users.items()}
         room = {group: left - len(users[group]) for group, left in room.items()}
-        yield Holdout(visible, users, hidden, np.ones(len(graph.users)), visible.degrees.item_likes == 0)
+        yield Holdout(visible, users, hidden, np.ones(len(graph.users)))
 
 
 def light_users(graph: Guarded, random: np.random.Generator) -> Iterator[Holdout]:
-    """The users most like newcomers: the light ones, or the lightest. Those with contacts teach more."""
+    """The users most like newcomers: the light ones, or the lightest. Those with contacts teach more.
+
+    A real newcomer follows people before anyone follows back, so some are used again without followers.
+    """
     likes, most = graph.degrees.user_likes, MOST_USERS[NEWCOMERS]
     users = random.permutation(np.flatnonzero((likes > 0) & ~graph.pool.pushers))
     users = users[np.argsort(np.maximum(likes[users], LIGHT), kind="stable")]
@@ -76,7 +95,10 @@ def light_users(graph: Guarded, random: np.random.Generator) -> Iterator[Holdout
     linked = users[~alone][: np.clip((light & ~alone).sum(), _FEWEST_NEWCOMERS, most)]
     others = users[alone][: np.clip((light & alone).sum(), _FEWEST_NEWCOMERS // 2, most // 8)]
     chosen = {NEWCOMERS: random.permutation(np.concatenate((linked, others)))}
-    yield Holdout(graph, chosen, graph.likes, np.ones(len(likes)), np.zeros(len(graph.items), bool), True)
+    yield (holdout := Holdout(graph, chosen, graph.likes, np.ones(len(likes)), leave_one_out=True))
+    mutual = users[(np.diff(own.trusts.indptr) > 0) & (np.diff(own.trusted_by.indptr) > 0)]
+    again = chosen[NEWCOMERS][np.isin(chosen[NEWCOMERS], mutual)][: most // 6]
+    yield replace(holdout, users={NEWCOMERS: again}, unfollowed=True)
 
 
 def random_likes(graph: Guarded, random: np.random.Generator) -> Iterator[Holdout]:
@@ -94,15 +116,14 @@ def random_likes(graph: Guarded, random: np.random.Generator) -> Iterator[Holdou
         owners, chosen = rows[entries], np.zeros(len(real), bool)
         early = np.arange(len(entries)) - owners.searchsorted(owners) < quota[owners]
         chosen[entries[np.argsort(owners + random.random(len(entries)))][early]] = True
-        new_items = _stand_ins(graph, random)
-        gone = new_items[graph.ratings.indices]
+        gone = _stand_ins(graph, random)[graph.ratings.indices]
         if views.any():  # The views that led to a hidden like stay.
             pairs = graph.interactions.entries()
             visible = graph.keep_interactions((views | ~chosen[pairs]) & ~gone[pairs])
         else:
             visible = graph.keep_ratings(~chosen & ~gone)
         users = random.permutation(users[visible.degrees.user_likes[users] > 0])
-        yield Holdout(visible, {ESTABLISHED: users}, _unseen(graph, chosen, visible), activity, new_items)
+        yield Holdout(visible, {ESTABLISHED: users}, _unseen(graph, chosen, visible), activity)
 
 
 def _stand_ins(graph: Guarded, random: np.random.Generator) -> Bools:

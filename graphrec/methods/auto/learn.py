@@ -21,13 +21,13 @@ from graphrec.methods.auto.scorer import AutoScorer
 from graphrec.methods.auto.terms import NEED_TAGS, NEED_TIMES
 from graphrec.methods.auto.weights import INITIAL, Weights, without
 
-FORMAT = 5
+FORMAT = 6
 FEWEST_USERS = 200
 """With fewer users to learn a group's weights from, it keeps the initial ones."""
 FEWEST_LATEST = 60
 """With fewer users among the latest likes, a group learns from likes hidden at random."""
 
-_ENOUGH_HITS = {NEWCOMERS: 10_000, ESTABLISHED: 2_600}
+_ENOUGH_HITS = {NEWCOMERS: 13_000, ESTABLISHED: 2_600}
 """Users with a hidden like among their candidates. Where hits are rare, it takes more users to get them."""
 _PILOT = {NEWCOMERS: 2048, ESTABLISHED: 512}
 

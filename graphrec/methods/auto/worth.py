@@ -23,6 +23,8 @@ Worth = Mapping[str, Any]
 """`types` has the scale and the growth of each type by name, and `likes` how many taught them."""
 
 _GROWTHS = (0.0, 0.5, 1.0)
+_FIRST_GROWTH = 0.5
+"""Where the trial cannot tell, more stars count for a little more, as a larger count does."""
 _FACTORS = (0.25, 0.5, 2.0, 4.0)
 _MOST_USERS, _FEWEST_USERS = 1500, 100
 _MOST_STEPS = 4_000_000
@@ -48,6 +50,7 @@ def learn_worth(snapshot: Snapshot, previous: Worth | None) -> Worth:
     # A scale is relative to the type's weight, and is that of its average like whatever the growth.
     worth = np.array([usual_worth(rule) for rule in rules])
     if trial := _Trial.of(graph):
+        worth[graded, 1] = _FIRST_GROWTH
         main = max(used, key=lambda place: (rules[place].kind != "view", np.count_nonzero(types == place)))
         for place in used:
             if place != main:

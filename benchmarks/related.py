@@ -67,8 +67,8 @@ def newcomers(graph: Snapshot, validation: bool) -> list[Split]:
     """Folds of the users with few ratings, who lose those and all trust. None that tuning saw is tested."""
     setup = Setup(Protocol.COLD)
     tuning = make_split(make_split(graph, setup, 0).train, setup, 1)
-    splits = []
-    for split in [tuning] if validation else (make_split(graph, setup, fold) for fold in range(FOLDS)):
+    folds, splits = [make_split(graph, setup, fold) for fold in range(2 * FOLDS)], []
+    for split in [tuning, *folds[FOLDS:]] if validation else folds[:FOLDS]:
         trust, new = split.train.trust, np.isin(np.arange(len(graph.users)), split.users)
         trust = keep_entries(trust, ~new[row_of_entries(trust.indptr)] & ~new[trust.indices])
         rows = np.flatnonzero(validation | ~np.isin(split.users, tuning.users))

@@ -34,7 +34,8 @@ class Starters:
         if self._active.any():
             self._active &= counts >= min(ACTIVE, np.median(counts[self._active]))
         # Likes are weighed as a newcomer's would be: each person has one vote, however much they like.
-        appeal = likes @ degrees.weighted_likes / (counts + PRIOR)
+        # The square favours the few items that can reach a short list.
+        appeal = likes @ degrees.weighted_likes**2 / np.sqrt(counts + PRIOR)
         worth = appeal * (1 + degrees.trusted_by) ** FOLLOWERS * _freshness(graph)
         self._worth: Floats = np.maximum(worth / (worth[self._active].max(initial=0) or 1), _LEAST_WORTH)
         self._order = np.argsort(-self._worth, kind="stable")

@@ -20,7 +20,7 @@ class ImpatientProtocol(HttpToolsProtocol):
         super().connection_made(transport)
         self._wait_for("request")
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         self._wait_for("request")  # Even bytes that begin no request end the idle time-out.
         super().data_received(data)
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 else:
     Matrix = csr_array
 
+_FEW_ENTRIES = 1000
+
 
 def row_starts(lengths: Ints | Bools, dtype: type[np.integer[Any]] = np.int64) -> Ints:
     """Where each row starts, and the last one ends, given the rows' lengths."""
@@ -104,4 +106,9 @@ def scale_columns(source: Matrix, scale: Floats) -> Matrix:
 
 
 def transposed(source: Matrix) -> Matrix:
-    return source.T.tocsr()
+    """`source.T`, by rows, in a fraction of scipy's time for a few entries."""
+    if source.nnz > _FEW_ENTRIES:
+        return source.T.tocsr()
+    order, (height, width) = source.indices.argsort(kind="stable"), source.shape
+    starts = row_starts(np.bincount(source.indices, minlength=width))
+    return matrix(source.data[order], row_of_entries(source.indptr)[order], starts, height)

@@ -3,9 +3,13 @@
 One query reads all their edges, one pass scores them, and one query checks the items.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import compress
+
+import numpy as np
 
 from graphrec.core.candidates import COMMON
+from graphrec.core.ids import Id
 from graphrec.core.ranking import Source
 from graphrec.recommender.arranging import SPARE
 from graphrec.recommender.edges import admitted
@@ -47,7 +51,10 @@ def plain_lists(graph: GraphView, model: Model, queries: Sequence[Query]) -> lis
     )
     ranking = model.scorer.lists(people, count, items=allowed).items
     keys = snapshot.items.ids[ranking.positions].tolist()
-    titles = {key: item.title for key, item in graph.listed_items(set(keys)).items() if not is_hidden(item)}
+    first = set(compress(keys, np.arange(len(keys)) - ranking.starts[ranking.rows] < count - SPARE))
+    titles = _titles(graph, first)
+    if len(titles) < len(first):
+        titles |= _titles(graph, set(keys) - first)
     entries = list(zip(keys, map(str, keys), ranking.scores.tolist(), ranking.sources.tolist(), strict=True))
     rows = {str(user): row for row, user in enumerate(found)}
 
@@ -64,3 +71,8 @@ def plain_lists(graph: GraphView, model: Model, queries: Sequence[Query]) -> lis
         ]
 
     return [*map(answer, queries)]
+
+
+def _titles(graph: GraphView, items: Collection[Id]) -> dict[str, str | None]:
+    """The titles of those that still exist, and are not hidden."""
+    return {key: item.title for key, item in graph.listed_items(items).items() if not is_hidden(item)}

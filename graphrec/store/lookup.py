@@ -30,6 +30,10 @@ def as_id(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def as_ids(values: Sequence[Any]) -> Sequence[Any]:
+    return [*map(as_id, values)] if float in set(map(type, values)) else values
+
+
 def only_match(matches: Sequence[_Match], key: object, kind: str = "user") -> _Match:
     """The one match for the id of a user, or of an item."""
     if not matches:
@@ -54,10 +58,10 @@ def item_record(key: Any, *rest: Any) -> ItemRecord:
     return ItemRecord(as_id(key), *rest)
 
 
-def present_users(db: Connection) -> tuple[list[Any], list[UserRecord]]:
+def present_users(db: Connection) -> tuple[Sequence[Any], list[UserRecord]]:
     """The id of every user, and the records of those who have a flag that is not simply false."""
     [(ids, flagged)] = read_again(db, "lookup/everyone")
-    return [*map(as_id, ids)] if float in set(map(type, ids)) else ids, [*starmap(user_record, flagged)]
+    return as_ids(ids), [*starmap(user_record, flagged)]
 
 
 def users_called(db: Connection, text: str) -> Iterator[UserRecord]:

@@ -46,9 +46,9 @@ def load(
     """
     from graphrec.commands.inputs import Input
     from graphrec.commands.load import write
-    from graphrec.settings import read_settings
+    from graphrec.graphs.connect import settings_of
 
-    mapping = read_settings(target.config).schema
+    mapping = settings_of(target.config, target.demo).schema
     given = Input.read(
         recipe, ratings, trust, items, from_dir, options, users, mapping
     )  # Before a server starts.

@@ -35,6 +35,14 @@ def choose_address(settings: Settings, asked: Address) -> Address:
     return Address(**parts)
 
 
+def settings_of(config: Settings | Path | str | None, demo: bool) -> Settings:
+    """The settings that `connect` goes by. The demo has its own, so that yours never apply to it."""
+    if demo:
+        own = LocalServer.named("demo").folder / Settings.path
+        return read_settings(own) if own.exists() else Settings(own)
+    return config if isinstance(config, Settings) else read_settings(config)
+
+
 def connect(
     driver: "neo4j.Driver | None" = None,
     *,
@@ -63,10 +71,9 @@ def connect(
         with graphrec.connect(uri="bolt://localhost:7687", password="...") as db:
             graphrec.recommend("ana", graph=db)
     """
+    settings = settings_of(config, demo)
     if demo:
-        own = LocalServer.named("demo").folder / Settings.path
-        return _connect_local("demo", read_settings(own) if own.exists() else Settings(own))
-    settings = config if isinstance(config, Settings) else read_settings(config)
+        return _connect_local("demo", settings)
     address = choose_address(settings, Address(uri, username, password, database))
     if driver is not None:
         return Database(driver, settings, Address(database=address.database))

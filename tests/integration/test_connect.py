@@ -37,6 +37,14 @@ def test_the_demo_reads_what_tune_saved_for_it(tmp_path, monkeypatch):
     assert graphrec.connect(demo=True).methods == {"katz": {"k": 7}}
 
 
+def test_a_load_into_the_demo_takes_no_kind_from_your_own_settings(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GRAPHREC_HOME", str(tmp_path))
+    (tmp_path / "graphrec.toml").write_text("not even TOML")
+    result = cli("load", "--demo", "--ratings", "absent.csv")
+    assert result.code and "absent.csv" in result.err
+
+
 @pytest.mark.parametrize("label, flag, value", [("User", "private", "yes"), ("Item", "hidden", 1.0)])
 def test_an_unclear_flag_counts_as_set(database, cypher, label, flag, value):
     cypher("CREATE (:User {id: 'a'})-[:TRUSTS]->(:User {id: 'b'})-[:RATED]->(:Item {id: 'x'})")

@@ -90,12 +90,6 @@ def dense_terms(likes):
     return {name: likes[:, liked] @ each @ np.eye(len(liked))[liked] for name, each in models.items()}
 
 
-def likers_term(snapshot, likes):
-    followers, votes = (adjacency(snapshot, "out") > 0).sum(0), likes / count(likes, 1)[:, None]
-    unknown = np.where(followers > 0, 1 / (1 + followers) / 0.3, 1)
-    return np.log(in_steps((unknown @ votes + 1) / (votes.sum(0) + 1), 8))
-
-
 def tag_term(tags, likes):
     def unit(rows):
         return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
@@ -171,7 +165,6 @@ def formula(scorer):
             np.log((light + 0.1) / (k + 1)) + 2,
             np.select([k < 2, k == 2], [-0.5, 0.2]),
         ],
-        terms.LIKERS: [likers_term(snapshot, likes)],
         terms.NEW: [3 * (k == 0)],
     }
     results, features = np.zeros((3, *likes.shape)), user_features(snapshot, idle)

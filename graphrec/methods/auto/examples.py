@@ -12,7 +12,7 @@ from graphrec.methods.auto.features import ESTABLISHED, NEWCOMERS, popularity_te
 from graphrec.methods.auto.formula import Evidence, Formula
 from graphrec.methods.auto.holdouts import Holdout
 from graphrec.methods.auto.loss import Batch, log_scores
-from graphrec.methods.auto.terms import CHANNELS, DENSE, LIKERS, TAGS, TRENDING
+from graphrec.methods.auto.terms import CHANNELS, DENSE, TAGS, TRENDING
 from graphrec.methods.auto.weights import Weights
 from graphrec.methods.blocks import map_blocks
 
@@ -43,7 +43,6 @@ def _batch(formula: Formula, holdout: Holdout, users: Ints, weights: Weights) ->
         likes = np.maximum(degrees.popularity[candidates] - wanted, 0)
         weighted = np.maximum(degrees.weighted_likes[candidates] - hits / counts[:, None], 0)
         values |= popularity_terms(likes, weighted, formula.context.normalisation)
-        values[LIKERS] = formula.context.likers.without_own(users[rows], candidates)
         real &= likes > 0
     values |= _personal_terms(formula, evidence, rows, candidates)
     values = {name: values[name] for name in weights if name in values}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphrec.core.arrays import Floats, Ints, Matrix, with_values
+from graphrec.core.arrays import Floats, Matrix, with_values
 from graphrec.core.snapshot import Snapshot
 from graphrec.core.user_batch import UserBatch
 from graphrec.methods.auto.bounds import in_steps
@@ -24,7 +24,6 @@ USER_FEATURES = {
 """Counts enter as logarithms less a usual value, so that a slope can move without moving the base."""
 
 _MORE_USERS = 1000
-_USUAL_OBSCURITY = 0.3
 _RARE = 16
 _DOUBT = 200
 """So many items are taken to have no discount, which steadies it where few items have that many likes."""
@@ -107,33 +106,6 @@ def popularity_terms(
         NEW: np.array([3.0 * (likes == 0)]),
     }
     return {name: each.astype(np.float32) for name, each in values.items()}
-
-
-class Likers:
-    """How few followers each item's likers have. Newcomers often like what little-followed people like.
-
-    Someone with no follower counts as usual, so accounts that nobody follows cannot lift an item by it.
-    """
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        followers, self._likes = snapshot.degrees.trusted_by, snapshot.pooled_likes
-        votes = damping(snapshot.degrees.user_likes, 1).astype(np.float64)
-        obscurity = np.where(followers > 0, 1 / (1 + followers), _USUAL_OBSCURITY)
-        self._votes = np.array([obscurity * votes, votes])
-        self._totals = self._votes @ self._likes
-
-    def values(self) -> Floats:
-        return _obscurity(self._totals)
-
-    def without_own(self, users: Ints, items: Ints) -> Floats:
-        """The values of a row of items for each user, if that user had no likes."""
-        own = self._likes[users.repeat(items.shape[1]), items.ravel()].reshape(items.shape)
-        return _obscurity(np.maximum(self._totals[:, items] - own * self._votes[:, users, None], 0))
-
-
-def _obscurity(totals: Floats) -> Floats:
-    ratios = (totals[0] / _USUAL_OBSCURITY + 1) / (totals[1] + 1)
-    return np.log(in_steps(ratios, 8)).astype(np.float32)[None]
 
 
 def _common(people: UserBatch) -> list[Floats]:

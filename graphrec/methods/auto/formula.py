@@ -26,7 +26,7 @@ from graphrec.core.user_batch import UserBatch
 from graphrec.kernels import auto_terms
 from graphrec.methods.auto import terms
 from graphrec.methods.auto.dense_models import DenseModels
-from graphrec.methods.auto.features import NEWCOMERS, Likers, Normalisation, UserFeatures, popularity_terms
+from graphrec.methods.auto.features import NEWCOMERS, Normalisation, UserFeatures, popularity_terms
 from graphrec.methods.auto.index import TopKIndex
 from graphrec.methods.auto.recency import Recency
 from graphrec.methods.auto.signals import Neighbours, Signals
@@ -67,8 +67,6 @@ class Context:
         self.signals, self.features = Signals(snapshot, eligible), UserFeatures(snapshot, normalisation)
         self.recency = clock and Recency(snapshot, clock)
         self.item_terms = popularity_terms(degrees.popularity, degrees.weighted_likes, normalisation)
-        self.likers = Likers(snapshot)
-        self.item_terms[terms.LIKERS] = self.likers.values()
         if self.recency:
             self.item_terms |= self.recency.item_terms(normalisation)
 

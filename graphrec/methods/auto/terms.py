@@ -98,8 +98,8 @@ DENSE = (EASE, TASTES)
 """The only parts that can be negative."""
 RANKS = (10, 20, 40)
 
-ITEM_LIKES, LIKERS, RISING, NEW = "item likes", "likers' followers", "rising", "new item"
-FACTORS = (ITEM_LIKES, LIKERS, RISING, NEW)
+ITEM_LIKES, RISING, NEW = "item likes", "rising", "new item"
+FACTORS = (ITEM_LIKES, RISING, NEW)
 
 NEED_TIMES = frozenset((RECENT_TRUSTED, RECENT_SHARED, LATEST, TRENDING, RISING))
 NEED_TAGS = frozenset((TAGS, NEW))

@@ -66,7 +66,6 @@ INITIAL: dict[str, Weights] = {
         terms.POPULAR: _part(NEWCOMERS, 0, 0, by=_BY_CONTACTS),
         terms.TRENDING: _part(NEWCOMERS, -2, -1, 0, 0, -1, by=_BY_CONTACTS),
         terms.ITEM_LIKES: _part(NEWCOMERS, 0, 0, 0.2, 0.3),
-        terms.LIKERS: _part(NEWCOMERS, 0),
         terms.RISING: _part(NEWCOMERS, 0, 0, 0),
     },
     ESTABLISHED: {

@@ -101,6 +101,8 @@ def test_a_state_of_the_previous_format_is_learned_afresh():
     small = random_snapshot(0)
     old = {"format": 3, "yardstick": [1040, 1.5], "weights": {"newcomers": {}}, "sketch": {"likes": []}}
     assert AUTO.learn(small, old) == AUTO.learn(small)
+    worth = {"types": {"RATED": [4.0, 1.0]}, "likes": small.likes.nnz}
+    assert AUTO.learn(small, old | {"worth": worth}) == AUTO.learn(small)
     assert len(AUTO.build(small, old).lists(small.people([0]), 5).items.positions) == 5
 
 
@@ -122,13 +124,14 @@ def test_learning_needs_neither_trust_nor_ratings(graph, missing):
     assert lists.neighbours.lengths.mean() > 0.9
 
 
-def test_newcomers_are_also_learned_from_as_if_nobody_trusted_them(graph):
-    plain, unfollowed = holdouts.light_users(guarded(graph), np.random.default_rng(0))
-    users = unfollowed.users["newcomers"]
-    before, after = plain.people(users), unfollowed.people(users)
-    assert len(users) and np.diff(before.trusted_by.indptr).all()
-    assert after.trusted_by.nnz == after.likes.nnz == 0
-    assert (after.trusts != before.trusts).nnz == 0
+def test_some_newcomers_are_learned_from_as_if_nobody_trusted_them(graph):
+    [holdout] = holdouts.light_users(guarded(graph), np.random.default_rng(0))
+    users = holdout.users["newcomers"]
+    stated, shown = holdout.visible.people(users), holdout.people(users)
+    before, after = (np.diff(each.trusted_by.indptr) for each in (stated, shown))
+    assert 0.1 < np.mean(after != before) < 0.3
+    assert not after[after != before].any()
+    assert (shown.trusts != stated.trusts).nnz == shown.likes.nnz == 0
 
 
 def examples(graph, group, count):
@@ -140,7 +143,8 @@ def examples(graph, group, count):
 
 
 @pytest.mark.parametrize("group", INITIAL)
-def test_training_scores_candidates_as_the_scorer_would_without_the_hidden_likes(graph, group):
+def test_training_scores_candidates_as_the_scorer_would_without_the_hidden_likes(graph, group, monkeypatch):
+    monkeypatch.setattr(holdouts, "_UNFOLLOWED_SHARE", 0)
     [batch], weights, holdout = examples(graph, group, 1)
     [user], visible = holdout.users[group][:1], holdout.visible
     if group == "newcomers":

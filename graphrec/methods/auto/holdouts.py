@@ -11,7 +11,6 @@ from graphrec.core.arrays import (
     Floats,
     Ints,
     Matrix,
-    empty_matrix,
     keep_entries,
     row_of_entries,
     with_values,
@@ -27,6 +26,7 @@ MOST_USERS = {NEWCOMERS: 24_000, ESTABLISHED: 6_000}
 _FEWEST_NEWCOMERS = 500
 _MOST_STRANGERS = 100
 """In each window, of the newcomers with no edge at all. They say little of those who have contacts."""
+_UNFOLLOWED_SHARE = 0.2
 _HIDDEN_SHARE = 0.15
 _HIDDEN_ITEMS = 0.01
 _MOST_ROUNDS = 3
@@ -45,13 +45,14 @@ class Holdout:
     """How much each user of the graph counts."""
     leave_one_out: bool = False
     """The hidden likes are still in `visible`, and each user's own must be taken out for that user."""
-    unfollowed: bool = False
-    """The users are taken as if nobody trusted them yet."""
+    unfollowed: Bools | None = None
+    """Which users of the graph are taken as if nobody trusted them yet."""
 
     def people(self, users: Ints) -> UserBatch:
         people = self.visible.people(users)
-        if self.unfollowed:
-            people = replace(people, trusted_by=empty_matrix(*people.trusted_by.shape))
+        if self.unfollowed is not None:
+            hidden = self.unfollowed[users][row_of_entries(people.trusted_by.indptr)]
+            people = replace(people, trusted_by=keep_entries(people.trusted_by, ~hidden))
         return people.without_ratings() if self.leave_one_out else people
 
 
@@ -85,7 +86,7 @@ def latest_likes(graph: Guarded, clock: Clock, random: np.random.Generator) -> I
 def light_users(graph: Guarded, random: np.random.Generator) -> Iterator[Holdout]:
     """The users most like newcomers: the light ones, or the lightest. Those with contacts teach more.
 
-    A real newcomer follows people before anyone follows back, so some are used again without followers.
+    A real newcomer follows people before anyone follows back, so some lose their followers.
     """
     likes, most = graph.degrees.user_likes, MOST_USERS[NEWCOMERS]
     users = random.permutation(np.flatnonzero((likes > 0) & ~graph.pool.pushers))
@@ -95,10 +96,8 @@ def light_users(graph: Guarded, random: np.random.Generator) -> Iterator[Holdout
     linked = users[~alone][: np.clip((light & ~alone).sum(), _FEWEST_NEWCOMERS, most)]
     others = users[alone][: np.clip((light & alone).sum(), _FEWEST_NEWCOMERS // 2, most // 8)]
     chosen = {NEWCOMERS: random.permutation(np.concatenate((linked, others)))}
-    yield (holdout := Holdout(graph, chosen, graph.likes, np.ones(len(likes)), leave_one_out=True))
-    mutual = users[(np.diff(own.trusts.indptr) > 0) & (np.diff(own.trusted_by.indptr) > 0)]
-    again = chosen[NEWCOMERS][np.isin(chosen[NEWCOMERS], mutual)][: most // 6]
-    yield replace(holdout, users={NEWCOMERS: again}, unfollowed=True)
+    unfollowed = (random.random(len(likes)) < _UNFOLLOWED_SHARE) & (graph.degrees.trusts > 0)
+    yield Holdout(graph, chosen, graph.likes, np.ones(len(likes)), True, unfollowed)
 
 
 def random_likes(graph: Guarded, random: np.random.Generator) -> Iterator[Holdout]:

@@ -66,8 +66,7 @@ def learn(snapshot: Snapshot, previous: Learned | None) -> Learned:
     graph = guarded(snapshot)
     edges, clock = minhash(graph), Clock.of(graph)
     has = {"times": clock is not None, "tags": graph.tags is not None}
-    usable = previous and previous.get("format") == FORMAT and previous["has"] == has
-    if previous and usable and alike(edges, previous["minhash"]):
+    if previous and previous["has"] == has and alike(edges, previous["minhash"]):
         return previous
     normalisation = Normalisation.of(graph)
     sets = _training_sets(graph, clock, normalisation)

@@ -2,7 +2,7 @@
 
 from graphrec.core.scorer import Learned, Rules, Scorer
 from graphrec.core.snapshot import Snapshot
-from graphrec.methods.auto.learn import learn, scorer
+from graphrec.methods.auto.learn import FORMAT, learn, scorer
 from graphrec.methods.auto.worth import learn_worth, weighed
 from graphrec.methods.method import Method
 
@@ -18,6 +18,7 @@ class Auto(Method):
     has_neighbours = True
 
     def train(self, snapshot: Snapshot, previous: Learned | None) -> Learned:
+        previous = previous if previous and previous.get("format") == FORMAT else None
         before = previous.get("worth", {}) if previous else {}
         worth = learn_worth(snapshot, before)
         learned = learn(

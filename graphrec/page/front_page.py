@@ -63,6 +63,6 @@ def _freshness(run: Run, recommender: Recommender | None) -> str:
     """Whether the run was scored from the graph that the server holds."""
     if run.status != "complete":
         return "unfinished"
-    if recommender is None or recommender.model().run != run or run.segment or not run.fingerprint:
+    if recommender is None or recommender.model().run != run or not run.fingerprint:
         return "not compared"
     return "stale" if recommender.model().outdates_run else "fresh"

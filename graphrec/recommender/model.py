@@ -59,6 +59,6 @@ class Model:
     def outdates_run(self) -> bool:
         """Whether the snapshot shows that the graph has changed since the run. Only a whole one can."""
         run = self.run
-        if run is None or run.segment or not run.fingerprint or self.snapshot.whole_graph_degrees is not None:
+        if run is None or not run.fingerprint or self.snapshot.whole_graph_degrees is not None:
             return False
         return run.fingerprint != fingerprint(self.snapshot)

@@ -127,3 +127,11 @@ def test_a_reason_against_looks_unlike_one_in_favour(page, show):
 def test_a_user_who_has_rated_everything_gets_an_honest_page(page, show):
     show(graph_of([("a", "b")], [("me", "film", 5)]))
     expect(page.locator("main h2")).to_have_text("Nothing to recommend")
+
+
+def test_a_name_with_a_percent_sign_is_shown(page, show, friends):
+    class Half(graphrec.Popular):
+        kind = "ab-50%"
+
+    show(friends, method=[Half()])
+    expect(page.locator("#items a", has_text="film")).to_be_visible()

@@ -128,3 +128,12 @@ def test_explore_with_no_user_serves_on_loopback_and_opens_it(database, cypher, 
     assert opened == [url] and url.startswith("http://127.0.0.1:")
     assert "<h1>The graph</h1>" in pages[0]
     assert cli("explore", "--output", "page.html").code == 2
+
+
+def test_a_run_over_some_candidates_is_compared_with_the_graph_too(database, cypher, tmp_path):
+    cypher(GRAPH)
+    (query := tmp_path / "paper.cypher").write_text("MATCH (i:Item {category: 'paper'}) RETURN i.id")
+    graphrec.score(graph=database, method="katz", items_query=query)
+    cypher("MATCH (:User {id: 'ana'})-[t:TRUSTS]->() DELETE t")
+    with served(database) as client:
+        assert texts(client, "/", "#runs mark") == ["stale"]

@@ -19,12 +19,16 @@ Part = tuple[int, bytearray]
 """The number of a buffer, where 0 is the pickle, and its next bytes."""
 
 
+def reduce_repeated(value: object) -> Any:
+    """For a pickler's `reducer_override`: an array that repeats one value without taking memory stays so."""
+    if isinstance(value, np.ndarray) and value.strides == (0,) and len(value):
+        return np.broadcast_to, (value[0], value.shape)
+    return NotImplemented
+
+
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: object) -> Any:
-        """An array that repeats one value without taking memory stays so."""
-        if isinstance(value, np.ndarray) and value.strides == (0,) and len(value):
-            return np.broadcast_to, (value[0], value.shape)
-        return NotImplemented
+        return reduce_repeated(value)
 
 
 def split(value: object) -> Iterator[Part]:

@@ -62,9 +62,7 @@ class QueryContext:
             if found:
                 [user], person = found, own
             elif query.adds_edges:
-                log.info(
-                    f"No user has the id {str(query.user)!r} yet, so only the given trusts and likes count."
-                )
+                log.info("No user has that id yet, so only the given trusts and likes count.")
             else:
                 raise UnknownIdError("user", query.user)
         if query.adds_edges:

@@ -24,7 +24,7 @@ class Access:
     """
 
     def __init__(self, host: str = "127.0.0.1", token: str | None = None, names: Iterable[str] = ()) -> None:
-        self._names = {name.lower() for name in names}
+        self._names = {_host_name(name) or name.lower() for name in names}
         if not token and (not _is_loopback(host) or self._names):
             cause = f"the name {min(self._names)}" if _is_loopback(host) else host or "every address"
             raise UsageError(
@@ -46,11 +46,8 @@ class Access:
 
     def knows_host(self, header: str) -> bool:
         """Whether a Host header names this server. A hostile site can point its own name at loopback."""
-        try:
-            name = urlsplit(f"//{header}").hostname or ""
-        except ValueError:
-            return False
-        return self._any_name or _is_loopback(name) or name in self._names
+        name = _host_name(header)
+        return name is not None and (self._any_name or _is_loopback(name) or name in self._names)
 
     def is_token(self, given: str) -> bool:
         return bool(self._token) and _same(given, self._token or "")
@@ -75,6 +72,14 @@ def _same(given: str, secret: str) -> bool:
 
 
 @lru_cache(maxsize=64)
+def _host_name(address: str) -> str | None:
+    """The name without its port, or None if it cannot be read."""
+    try:
+        return urlsplit(f"//{address}").hostname or ""
+    except ValueError:
+        return None
+
+
 def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -29,7 +29,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 def api_routes(service: Service, access: Access) -> APIRouter:
     # The guard checks the token. This only declares it, which gives the docs their Authorize button.
     declared = [Depends(HTTPBearer(auto_error=False))] if access.needs_token else []
-    router = APIRouter(responses=_PROBLEMS, dependencies=[*declared, Depends(questions.refuse_repeats)])
+    router = APIRouter(responses=_PROBLEMS, dependencies=[*declared, Depends(questions.refuse_ignored)])
 
     async def rows(ask: _Ask, asked: questions.Question, response: Response) -> Answer:
         query = await service.query(asked)

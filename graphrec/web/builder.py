@@ -30,18 +30,17 @@ from graphrec.web.warm_up import warm_up
 def build_elsewhere(database: Graph, wanted: Sequence[Wanted], abandoned: Event) -> IO[bytes]:
     """A file for `mapped.load` that holds the next `Generation`."""
     db, file = database.connection, TemporaryFile()  # noqa: SIM115  (the caller closes it)
-    job: bytes | None = pickle.dumps(sys.path) + cloudpickle.dumps(
-        (db.address, db.settings, db.local, wanted)
-    )
     # With -P, a file in the working folder cannot pass for a library.
     command = [sys.executable, "-P", "-m", __name__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=file, stderr=subprocess.PIPE) as builder:
-        while builder.returncode is None:
-            with suppress(subprocess.TimeoutExpired):
-                errors = builder.communicate(job, timeout=0.2)[1]
-            job = None
-            if abandoned.is_set():
-                builder.kill()
+    with TemporaryFile() as job:
+        job.write(pickle.dumps(sys.path) + cloudpickle.dumps((db.address, db.settings, db.local, wanted)))
+        job.seek(0)
+        with subprocess.Popen(command, stdin=job, stdout=file, stderr=subprocess.PIPE) as builder:
+            while builder.returncode is None:
+                with suppress(subprocess.TimeoutExpired):
+                    errors = builder.communicate(timeout=0.2)[1]
+                if abandoned.is_set():
+                    builder.kill()
     if builder.returncode:
         file.close()
         lines = errors.decode(errors="replace").strip().splitlines()
@@ -61,8 +60,8 @@ def _main() -> None:
             with Database.open(address, settings, local=local) as database:
                 held = HeldGraph(database, build=False)
                 held.adopt(generation := Generation.read(database, wanted))
-                for choice, _ in generation.models:  # Scorers build some of their arrays on first use.
-                    warm_up(Recommender(held, choice))
+                for choice, model in generation.models:  # Models build some of their arrays on first use.
+                    warm_up(Recommender(held, choice, model))
             mapped.dump(generation, output)
         except GraphrecError as error:
             sys.exit(" ".join(str(error).split()))

@@ -29,8 +29,10 @@ _ID_LISTS = {"trusts": "user", "likes": "item", "exclude": "item", "among": "ite
 REPEATABLE = {*_ID_LISTS, "filter", "cap", "boost"}
 
 
-async def refuse_repeats(request: Request) -> None:
-    """A parameter that holds one value would otherwise take the last of several."""
+async def refuse_ignored(request: Request) -> None:
+    """Refuse parameters that would be dropped: any beside a body, and repeats of a single value."""
+    if request.method == "POST" and request.query_params:
+        raise UsageError("A POST takes every parameter in its body. Move those of the address there.")
     for name, count in Counter(name for name, _ in request.query_params.multi_items()).items():
         if count > 1 and name not in REPEATABLE:
             raise UsageError(f"The parameter {name!r:.100} takes one value, but is given {count} times.")

@@ -105,11 +105,14 @@ class Service:
 
     def wanted(self) -> list[Wanted]:
         """What the next generation must hold: all that is served, and any new run."""
-        new = (
-            []
-            if self._asked
-            else [run.name for run in self.graph.database.runs() if run.name not in self.methods]
-        )
+        stored = [run.name for run in self.graph.database.runs()]
+        run = self.graph.choose().run
+        if run and run.name not in (*stored, run.method):
+            raise GraphrecError(
+                f"The run {run.name!r}, which this server answers with by default, has been removed. "
+                "Score it again, or restart the server."
+            )
+        new = [] if self._asked else [name for name in stored if name not in self.methods]
         return [*self.graph.wanted(), *map(Wanted, new[: 2 * MOST_METHODS - len(self.methods)])]
 
     def adopt(self, generation: Generation) -> None:

@@ -134,6 +134,7 @@ def test_wrong_requests_get_a_status_and_a_cause(client):
         assert (response.status_code, cause in response.json()["detail"]) == (status, True), response.text
     assert client.get("/explore?user=nobody").status_code == 404
     assert client.post("/recommendations", json={"user": "me", "exclude": ["x"] * 10_001}).status_code == 400
+    assert client.post("/recommendations?user=me", json={"among": ["film"]}).status_code == 400
     assert client.post("/recommendations", content=b" " * 1_000_001).status_code == 413
     assert client.post("/recommendations", content=iter([b"{}"])).status_code == 411
     assert client.get("/health", headers={"host": "example.invalid"}).status_code == 400

@@ -12,8 +12,11 @@ import pytest
 
 import graphrec
 from graphrec.datasets.synthetic import generate
+from graphrec.graphs.generation import Wanted
 from graphrec.recommender.query import Query
+from graphrec.web import mapped
 from graphrec.web.access import Access
+from graphrec.web.builder import build_elsewhere
 from tests.integration.test_serve import answer, eventually, items
 from tests.serving import GRAPH, TOKEN, served
 
@@ -130,6 +133,26 @@ def test_a_refresh_that_fails_at_its_last_step_is_done_again(graph, cypher, monk
         cypher("MATCH (u:User {id: 'ana'}) CREATE (u)-[:RATED {rating: 5}]->(:Item {id: 'play'})")
         eventually(lambda: "play" in items(client, user="me"))
         assert not faults
+
+
+def test_removing_the_default_run_fails_refreshes_before_they_read_the_graph(graph):
+    graphrec.score(graph=graph, method="trust", name="near")
+    with served(graph, methods=[]) as client:
+        graphrec.clean(names="near", graph=graph)
+        with pytest.raises(graphrec.GraphrecError, match=r"'near'.*has been removed"):
+            client.service.wanted()
+        assert "film" in items(client, user="me")
+        graphrec.score(graph=graph, method="trust", name="near")
+        assert client.service.wanted()[0].method == "near"
+
+
+def test_a_refresh_takes_a_large_learned_state_and_leaves_the_server_nothing_to_build(graph):
+    overdue = threading.Event()
+    (timer := threading.Timer(120, overdue.set)).start()
+    with build_elsewhere(graph, [Wanted("katz", learned={"state": "x" * 1_000_000})], overdue) as file:
+        timer.cancel()
+        [(_, model)] = mapped.load(file.fileno()).models
+    assert {"starters", "related"} <= vars(model).keys()
 
 
 def test_a_run_stored_while_serving_is_served(graph):

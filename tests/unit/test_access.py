@@ -48,6 +48,10 @@ def test_host_headers(header, known):
     assert Access("127.0.0.1", TOKEN, ["shop.example"]).knows_host(header) is known
 
 
+def test_a_name_may_be_given_with_its_port():
+    assert Access("127.0.0.1", TOKEN, ["Shop.example:8443"]).knows_host("shop.example:8443")
+
+
 def test_a_public_server_answers_to_any_name_until_it_is_given_some():
     assert Access("0.0.0.0", TOKEN).knows_host("graphrec:8000")
     assert not Access("0.0.0.0", TOKEN, ["shop.example"]).knows_host("graphrec:8000")

@@ -9,6 +9,7 @@ import graphrec
 from graphrec.cluster.buffers import join, split
 from graphrec.core.guard import guarded
 from graphrec.datasets.synthetic import generate
+from graphrec.web import mapped
 
 
 def undated():
@@ -26,10 +27,13 @@ def test_hiding_likes_copies_no_trust():
     assert_array_equal(fewer.ratings.data, graph.ratings.data[np.arange(graph.ratings.nnz) % 3 > 0])
 
 
-def test_missing_times_take_no_memory_even_on_a_worker():
+def test_missing_times_take_no_memory_even_on_a_worker(tmp_path):
     snapshot = undated()
     fewer = snapshot.keep_ratings(np.arange(snapshot.ratings.nnz) % 2 > 0)
-    for graph in (snapshot, fewer, join(split(fewer))):
+    with (tmp_path / "shared").open("w+b") as file:
+        mapped.dump(fewer, file)
+        served = mapped.load(file.fileno())
+    for graph in (snapshot, fewer, join(split(fewer)), served):
         times = graph.interactions.times
         assert (times.shape, times.strides) == ((graph.ratings.nnz,), (0,))
         assert np.isnan(times).all()

@@ -35,10 +35,9 @@ class Standing:
 
     def hears(self, listeners: Ints, speakers: Ints) -> Bools:
         """For each pair, whether the speaker may reach the listener unasked. A listener may be -1."""
-        circles = np.append(self.circles, 0)
-        heard: Bools = self.vouched[speakers] | (circles[speakers] == circles[listeners]) & (
-            circles[speakers] > 0
-        )
+        own = self.circles[speakers]
+        together = (own > 0) & (listeners >= 0) & (own == self.circles[listeners])
+        heard: Bools = self.vouched[speakers] | together
         return heard
 
 

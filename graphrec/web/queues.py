@@ -47,13 +47,20 @@ class Queue:
 class Batcher(Generic[_Job, _Result]):
     """Answers together the requests that came while its threads were busy. One alone waits for nobody.
 
-    `answer` gives a result or an error for each job.
+    Much of a batch's cost is the same whatever its size. So while one is under way, another starts only when
+    half of the `largest` is waiting, or after `patience` seconds. `answer` gives a result or an error for
+    each job.
     """
 
     def __init__(
-        self, queue: Queue, answer: Callable[[list[_Job]], Sequence[_Result | Exception]], largest: int
+        self,
+        queue: Queue,
+        answer: Callable[[list[_Job]], Sequence[_Result | Exception]],
+        largest: int,
+        patience: float,
     ) -> None:
-        self._queue, self._answer, self._largest = queue, answer, largest
+        self._queue, self._answer, self._largest, self._patience = queue, answer, largest, patience
+        self._deadline: asyncio.TimerHandle | None = None
         self._waiting: deque[tuple[_Job, asyncio.Future[_Result]]] = deque()
         self._running, self._due = 0, False
 
@@ -68,9 +75,17 @@ class Batcher(Generic[_Job, _Result]):
             loop.call_soon(self._dispatch)
         return future
 
-    def _dispatch(self) -> None:
-        self._due, waiting = False, self._waiting
+    def _dispatch(self, overdue: bool = False) -> None:
+        self._due, waiting, loop = False, self._waiting, asyncio.get_running_loop()
+        if overdue:
+            self._deadline = None
         while waiting and self._running < self._queue.threads:
+            if self._running and not overdue and 2 * len(waiting) < self._largest:
+                self._deadline = self._deadline or loop.call_later(self._patience, self._dispatch, True)
+                return
+            if self._deadline:
+                self._deadline.cancel()
+                self._deadline = None
             taken = (waiting.popleft() for _ in range(min(len(waiting), self._largest)))
             if batch := [(job, future) for job, future in taken if not future.done()]:
                 self._running += 1

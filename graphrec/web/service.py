@@ -29,7 +29,9 @@ REASON_SECONDS = 30.0
 MOST_PLAIN_LISTS, MOST_OTHER_LISTS, MOST_REASONS = 1024, 256, 32
 """How many requests of each kind may be under way in one process. More are refused at once."""
 
-_LARGEST_BATCH = 32
+_LARGEST_BATCH, _PATIENCE = 32, 0.02
+_TITLES_AHEAD = 20_000
+"""So many of the most liked items are read before any list needs them. They last until the next commit."""
 _Result = TypeVar("_Result")
 
 
@@ -88,7 +90,8 @@ class Service:
         query, name = await self.query(asked, split), self._name(asked.method)
         if name in self.methods and is_plain(query):
             if name not in self._batchers:
-                self._batchers[name] = Batcher(self._plain, partial(self._many_items, name), _LARGEST_BATCH)
+                answer = partial(self._many_items, name)
+                self._batchers[name] = Batcher(self._plain, answer, _LARGEST_BATCH, _PATIENCE)
             found = await self._batchers[name].ask(query)
         else:
             found = await self.quickly(partial(self.recommender(name).item_rows, query))
@@ -131,6 +134,8 @@ class Service:
             warm_up(recommender, 4 if place else count)
         self._fitted, self.methods = fitted, methods
         snapshot = self.graph.snapshot()
+        most_liked = (-snapshot.degrees.item_likes).argsort()[:_TITLES_AHEAD]
+        self.graph.listed_items(snapshot.items.ids[most_liked].tolist())
         sizes = (len(snapshot.users), len(snapshot.items), snapshot.ratings.nnz, snapshot.trust.nnz)
         for kind, size in zip(("users", "items", "ratings", "trusts"), sizes, strict=True):
             self.metrics.size.labels(kind).set(size)

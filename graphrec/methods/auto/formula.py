@@ -148,7 +148,8 @@ class Formula:
         elif name == terms.LATEST and recency:
             own = with_values(own, recency.latest(people))
         elif name == terms.AGAIN:
-            own = keep_entries(own, ~np.isin(pairs_of(own), pairs_of(people.seen), kind="sort"))
+            liked, seen = pairs_of(own), pairs_of(people.seen)
+            own = keep_entries(own, seen.searchsorted(liked) == seen.searchsorted(liked, "right"))
         return Sources(own, own.data[None])
 
 

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 
 from graphrec.core.arrays import Ints, Matrix, empty_matrix, matrix, row_starts, take_rows
-from graphrec.core.edges import matrix_of, pairs_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +34,8 @@ class UserBatch:
 
     @cached_property
     def linked(self) -> Matrix:
-        """Trust in either direction. For a few users, scipy's `maximum` takes several times as long."""
-        both = self.trusts, self.trusted_by
-        pairs, values = np.concatenate([*map(pairs_of, both)]), np.concatenate([each.data for each in both])
-        return matrix_of(pairs, values, *self.trusts.shape)
+        """Trust in either direction."""
+        return self.trusts.maximum(self.trusted_by)
 
     @cached_property
     def excluded(self) -> Matrix:

@@ -19,6 +19,7 @@ from graphrec.store.driver import LIFETIME_SECONDS, driver_arguments, not_an_add
 from graphrec.store.failures import UPGRADE, is_too_old, translated_errors
 from graphrec.store.meanings import with_stored
 from graphrec.store.queries import query_text
+from graphrec.store.sessions import OpenSessions
 from graphrec.store.unreachable import why_unreachable
 
 _Result = TypeVar("_Result")
@@ -55,6 +56,7 @@ class Connection:
     """Whether each query waits for the commits that earlier ones saw. A restored store never reaches them."""
     awaited: tuple[str, ...] = ()
     """Bookmarks that each query waits for in any case."""
+    sessions: OpenSessions = field(default_factory=OpenSessions)
 
     @classmethod
     def open(
@@ -154,7 +156,11 @@ class Connection:
         Even after a read, a bookmark stands for the latest commit, but that may not be applied yet. A second
         transaction in the session waits until it is. A session for writing reaches a cluster's leader.
         """
-        with self.translated_errors(), self.driver.session(database=self.address.database) as session:
+        with (
+            self.sessions.one_more(),
+            self.translated_errors(),
+            self.driver.session(database=self.address.database) as session,
+        ):
             self._transact(session.execute_write, lambda tx: tx.run("runs/beat").consume(), Schema())
             bookmarks = sorted(session.last_bookmarks().raw_values)
             session.execute_write(lambda _: None)
@@ -170,6 +176,7 @@ class Connection:
     @contextmanager
     def _session(self) -> Iterator[neo4j.Session]:
         with (
+            self.sessions.one_more(),
             self.translated_errors(),
             self.driver.session(
                 database=self.address.database,
@@ -187,9 +194,10 @@ class Connection:
         return translated_errors(self.address, is_local=bool(self.local), logs_in=self.owns_driver)
 
     def close(self) -> None:
-        """Close the driver, unless it is the application's own."""
+        """Close the driver, unless it is the application's own. Other threads' queries end first."""
         if self.owns_driver:
-            self.driver.close()
+            with self.sessions.none():
+                self.driver.close()
 
     def __enter__(self) -> Self:
         return self

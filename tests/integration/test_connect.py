@@ -1,6 +1,8 @@
 """Which database and settings a command gets, and what is refused on the way."""
 
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import httpx
@@ -26,6 +28,23 @@ def test_an_old_server_is_named_before_any_query(server, cli, monkeypatch):
 def test_a_database_named_without_an_address_is_not_taken_for_the_local_one(cli):
     result = cli("clean", "--yes", "--database", "shop")
     assert result.code == 2 and "--uri" in result.err
+
+
+def test_closing_lets_another_threads_query_end_and_refuses_the_next(database):
+    own, begun = graphrec.Database.open(database.address, database.settings), threading.Event()
+
+    def slow(tx):
+        begun.set()
+        time.sleep(0.2)
+        return tx.raw.run("RETURN 1").value()
+
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(own.reading, slow)
+        assert begun.wait(60)
+        own.close()
+        assert reading.result() == [1]
+    with pytest.raises(graphrec.GraphrecError):
+        own.read("runs/beat")
 
 
 def test_the_demo_reads_what_tune_saved_for_it(tmp_path, monkeypatch):

@@ -23,6 +23,8 @@ from graphrec.store.lookup import StoredMetadata, as_id
 from graphrec.store.own_edges import read_people
 from graphrec.store.watermark import watermark
 
+_TITLES_AHEAD, _TITLES_AT_ONCE = 200_000, 2_000
+
 
 class HeldGraph(Graph):
     """Holds a database's matrices. The asking user's own edges, and the rules, are read fresh each time.
@@ -162,6 +164,16 @@ class HeldGraph(Graph):
         if missing := [key for key in ids if str(key) not in known[1]]:
             known[1].update(StoredMetadata(self.connection.after(seen)).items(missing))
         return {key: known[1][key] for key in map(str, ids) if key in known[1]}
+
+    def read_titles_ahead(self) -> None:
+        """Spare lists the query for their items, from the most liked down. A commit ends that, and this."""
+        snapshot, seen = self.snapshot(), self._watermark.bookmarks
+        order = (-snapshot.degrees.item_likes).argsort()[:_TITLES_AHEAD]
+        self.connection.read("runs/beat")  # It brings the number of the latest commit.
+        for start in range(0, len(order), _TITLES_AT_ONCE):
+            if self.connection.last_seen != seen:
+                break
+            self.listed_items(snapshot.items.ids[order[start : start + _TITLES_AT_ONCE]].tolist())
 
     def withdrawn(self, snapshot: Snapshot, asked_about: Sequence[Id] | None = None) -> Sequence[Id]:
         if asked_about is None:

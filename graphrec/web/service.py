@@ -29,9 +29,7 @@ REASON_SECONDS = 30.0
 MOST_PLAIN_LISTS, MOST_OTHER_LISTS, MOST_REASONS = 1024, 256, 32
 """How many requests of each kind may be under way in one process. More are refused at once."""
 
-_LARGEST_BATCH, _PATIENCE = 32, 0.02
-_TITLES_AHEAD = 20_000
-"""So many of the most liked items are read before any list needs them. They last until the next commit."""
+_LARGEST_BATCH, _PATIENCE = 64, 0.02
 _Result = TypeVar("_Result")
 
 
@@ -134,8 +132,7 @@ class Service:
             warm_up(recommender, 4 if place else count)
         self._fitted, self.methods = fitted, methods
         snapshot = self.graph.snapshot()
-        most_liked = (-snapshot.degrees.item_likes).argsort()[:_TITLES_AHEAD]
-        self.graph.listed_items(snapshot.items.ids[most_liked].tolist())
+        self.graph.read_titles_ahead()
         sizes = (len(snapshot.users), len(snapshot.items), snapshot.ratings.nnz, snapshot.trust.nnz)
         for kind, size in zip(("users", "items", "ratings", "trusts"), sizes, strict=True):
             self.metrics.size.labels(kind).set(size)

@@ -148,7 +148,7 @@ def best_items(
     exponents in a row, each item's matching values in a row, and how many of those are priors. A tier is a
     run of whole vectors of items, given by its start and by the least and largest of each value. `scratch`
     holds three rows of zeros that end in `BUCKETS`, two rows for the tiers, a flag of 1 for a listable item,
-    room for keys, and room for one item in `SWEEP_GAIN`.
+    room for keys, and room for one item in `SWEEP_GAIN`. The zeros are zeros again at the end.
 
     The sums of a large catalogue do not fit the processor's cache. So where a user reaches few items, all but
     the first are added up in a few buckets, and one by one only if their bucket could lift them.
@@ -236,3 +236,5 @@ def best_items(
         for at in range(seen[0][row], seen[0][row + 1]):
             allowed[seen[1][at]] -= 2
         finish(pool, held, keys, row)
+    for at in range(dense.shape[1]):
+        by_dense[at] = 0

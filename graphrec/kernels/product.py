@@ -1,5 +1,6 @@
 """Picks the best columns of each row of a sparse product, without ever holding the product."""
 
+import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,6 +17,7 @@ from graphrec.kernels.vectors import LANES
 _NORMS = {"none": top_k.NO_NORM, "l1": top_k.L1, "l2": top_k.L2, "max": top_k.MAX, "min": top_k.MIN}
 _NO_FLOATS = np.empty(0, np.float32)
 _NO_COLUMNS = np.empty(0, np.uint32)
+_of_thread = threading.local()
 
 
 def unpacked(source: Matrix, drop_ones: bool = False) -> Sparse:
@@ -33,6 +35,14 @@ def aligned_zeros(rows: int) -> NDArray[np.float32]:
     room = np.zeros((rows + 1) * LANES, np.float32)
     skip = -room.ctypes.data % 64 // 4
     return room[skip : skip + rows * LANES].reshape(rows, LANES)
+
+
+def lent_zeros(rows: int) -> NDArray[np.float32]:
+    """The same, kept for this thread, so the caller must leave zeros. New ones would flush the cache."""
+    if len(getattr(_of_thread, "zeros", ())) < rows:
+        _of_thread.zeros = aligned_zeros(rows)
+    zeros: NDArray[np.float32] = _of_thread.zeros[:rows]
+    return zeros
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +124,7 @@ class Product:
         height, width = self.banned.shape
         nothing = (np.zeros(height + 1, np.int32), _NO_COLUMNS, _NO_FLOATS)
         vectors = width // (LANES * top_k.CELL) + 1
-        sums, padded = aligned_zeros(2 * top_k.CELL * vectors).reshape(2, -1)
+        sums, padded = lent_zeros(top_k.CELL * vectors).ravel(), aligned_zeros(top_k.CELL * vectors).ravel()
         padded[:width] = scale
         keys = np.zeros((height, max(1, min(count, width))), np.int64)
         norms = np.ones(height)

@@ -14,6 +14,7 @@ import graphrec
 from graphrec.datasets.synthetic import generate
 from graphrec.graphs.generation import Wanted
 from graphrec.recommender.query import Query
+from graphrec.store.lookup import StoredMetadata
 from graphrec.web import mapped
 from graphrec.web.access import Access
 from graphrec.web.builder import build_elsewhere
@@ -153,6 +154,15 @@ def test_a_refresh_takes_a_large_learned_state_and_leaves_the_server_nothing_to_
         timer.cancel()
         [(_, model)] = mapped.load(file.fileno()).models
     assert {"starters", "related"} <= vars(model).keys()
+
+
+def test_titles_are_read_ahead_until_the_next_commit(graph, cypher, monkeypatch):
+    with served(graph) as client:
+        with monkeypatch.context() as patch:
+            patch.setattr(StoredMetadata, "items", None)  # No list may look an item up.
+            assert answer(client, "/recommendations", user="me")[0]["title"] == "FILM"
+        cypher("MATCH (i:Item {id: 'film'}) SET i.title = 'Renamed'")
+        assert answer(client, "/recommendations", user="me")[0]["title"] == "Renamed"
 
 
 def test_a_run_stored_while_serving_is_served(graph):

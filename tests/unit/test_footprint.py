@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pytest
 from numpy.testing import assert_array_equal
 
 import graphrec
 from graphrec.cluster.buffers import join, split
 from graphrec.core.guard import guarded
 from graphrec.datasets.synthetic import generate
+from graphrec.kernels import product
+from graphrec.methods.registry import KINDS, resolve
 from graphrec.web import mapped
 
 
@@ -37,6 +40,15 @@ def test_missing_times_take_no_memory_even_on_a_worker(tmp_path):
         times = graph.interactions.times
         assert (times.shape, times.strides) == ((graph.ratings.nnz,), (0,))
         assert np.isnan(times).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_scoring_leaves_the_threads_scratch_as_zeros(kind):
+    snapshot, method = generate(150).snapshot(), resolve(kind)
+    scorer, zeros = method.build(snapshot, method.learn(snapshot)), product.lent_zeros(20_000)
+    for users in (np.arange(150), np.arange(1)):
+        scorer.lists(scorer.snapshot.people(users), 10, 5 if method.has_neighbours else 0)
+        assert not zeros.any()
 
 
 def test_reading_frames_leaves_arrow_its_own_pool():

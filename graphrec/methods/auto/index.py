@@ -8,7 +8,7 @@ from graphrec.core.arrays import Bools, Floats, Ints, Matrix, matrix
 from graphrec.core.ranking import Ranking, Source
 from graphrec.kernels import auto_scoring
 from graphrec.kernels.compiled import Sparse
-from graphrec.kernels.product import aligned_zeros, ranking_of_keys, unpacked
+from graphrec.kernels.product import lent_zeros, ranking_of_keys, unpacked
 from graphrec.kernels.vectors import LANES
 from graphrec.methods.auto import dense_models
 from graphrec.methods.auto.terms import FACTORS, PRIORS, TRENDING, Channel
@@ -55,7 +55,7 @@ class TopKIndex:
         flags[: len(allowed)] = 1
         flags[self.places[np.flatnonzero(~allowed)]] = 0
         scratch = (
-            aligned_zeros(3 * (self._vectors + auto_scoring.BUCKETS // LANES)).reshape(3, -1),
+            lent_zeros(3 * (self._vectors + auto_scoring.BUCKETS // LANES)).reshape(3, -1),
             np.empty((2, len(self._tiers[0]) - 1), np.float32),
             flags,
             np.empty(2 * keys.shape[1] + LANES, np.int64),

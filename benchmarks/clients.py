@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,15 +11,20 @@ import uvloop
 
 @dataclass(frozen=True)
 class Load:
-    """When each request was answered, how long it took, and how many did not get status 200."""
+    """How long the load lasted, how long each request took, and how many did not get status 200."""
 
-    ends: np.ndarray
+    duration: float
     seconds: np.ndarray
     errors: int
 
+    @classmethod
+    def join(cls, loads: Sequence["Load"]) -> "Load":
+        seconds = np.concatenate([each.seconds for each in loads])
+        return cls(sum(each.duration for each in loads), seconds, sum(each.errors for each in loads))
+
     @property
     def rate(self) -> float:
-        return len(self.ends) / (self.ends.max() - (self.ends - self.seconds).min())
+        return len(self.seconds) / self.duration
 
     def milliseconds(self, percentile: float) -> float:
         return 1000 * float(np.percentile(self.seconds, percentile))
@@ -70,4 +75,4 @@ def load(
 
     uvloop.run(main())
     ends, taken, failed = np.array(answers).T
-    return Load(ends, taken, int(failed.sum()))
+    return Load(ends.max() - (ends - taken).min(), taken, int(failed.sum()))

@@ -19,7 +19,7 @@ import graphrec
 from benchmarks.clients import Load, load
 from benchmarks.harness import GRAPHREC, Bench, agree, command, report, rows, settle
 
-CLIENTS, SECONDS = 32, 5
+CLIENTS, SECONDS, TURNS = 32, 5, 10
 PEER = (sys.executable, "-m", "benchmarks.peer")
 SERVE = (*GRAPHREC, "serve", "--method", "auto")
 WRITE = "MERGE (n:Counter) SET n.at = timestamp()"
@@ -72,18 +72,19 @@ def random_users(database: graphrec.Database, more: str = "") -> Iterator[str]:
     )
 
 
-def measured(port: int, paths: Iterator[str], clients: int) -> Load:
+def in_turns(clients: int, *sides: tuple[int, Iterator[str]]) -> list[Load]:
+    """Each port's load over many short turns, since a shared machine's speed drifts."""
     settle()
-    result = load(port, paths, clients, SECONDS if clients > 1 else SECONDS / 2)
-    agree(not result.errors, f"{result.errors} requests failed")
-    return result
+    seconds = 1.0 if clients > 1 else 0.5
+    turns = [[load(port, paths, clients, seconds) for port, paths in sides] for _ in range(TURNS)]
+    loads = [Load.join(own) for own in zip(*turns, strict=True)]
+    agree(not any(each.errors for each in loads), "some requests failed")
+    return loads
 
 
 def beside_peer(state: str, ours: int, peer: int, paths: Iterator[str]) -> None:
-    """Each side twice in turn, and the better run of each."""
     for clients in (CLIENTS, 1):
-        runs = [[measured(port, paths, clients) for port in (ours, peer)] for _ in range(2)]
-        live, stored = (max(own, key=lambda run: run.rate) for own in zip(*runs, strict=True))
+        live, stored = in_turns(clients, (ours, paths), (peer, paths))
         rate, median = live.rate / stored.rate, live.milliseconds(50) / stored.milliseconds(50)
         ratio = f"{rate:.2f}x its rate" if clients > 1 else f"{median:.2f}x its median"
         report(f"{clients} client(s), {state}", f"{live}; the peer: {stored}; {ratio}")
@@ -106,10 +107,9 @@ def compare(database: graphrec.Database) -> None:
         with committing(database):
             load(ours, paths, CLIENTS, SECONDS)
             beside_peer("20 commits a second", ours, peer, paths)
-            plain = measured(ours, paths, 1)
             few = "".join(f"&filter=id={item}" for item in range(5000, 5020))
             get(ours, next(narrow := random_users(database, few)))
-            filtered = measured(ours, narrow, 1)
+            plain, filtered = in_turns(1, (ours, paths), (ours, narrow))
             ratio = filtered.milliseconds(50) / plain.milliseconds(50)
             report("A filter that 20 items pass", f"{filtered}; {ratio:.2f}x a plain list")
 

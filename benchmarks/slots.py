@@ -13,7 +13,8 @@ from benchmarks.serving import SERVE, committing, running
 from graphrec.datasets.dataset import Dataset
 from graphrec.datasets.synthetic import generate
 
-SECONDS, ROUNDS, REQUESTS = 1.0, 3, 2000
+SECONDS, ROUNDS, REQUESTS = 0.2, 16, 2000
+WARMING = 4
 PLAIN = "/recommendations?user={user}"
 SLOTS = {
     "Reasons": PLAIN + "&reasons=true",
@@ -51,16 +52,16 @@ def requests(data: Dataset, pattern: str) -> list[str]:
 
 
 def served(state: str, port: int, data: Dataset) -> None:
-    """The median of a few rounds, in which all slots take turns."""
+    """Over many short rounds in which all slots take turns, since a shared machine's speed drifts."""
     paths = {name: cycle(requests(data, pattern)) for name, pattern in {"Plain": PLAIN, **SLOTS}.items()}
     settle()
     times = {name: [] for name in paths}
-    for _ in range(1 + ROUNDS):
+    for _ in range(WARMING + ROUNDS):
         for name, own in paths.items():
             result = load(port, own, 1, SECONDS)
             agree(not result.errors, f"{result.errors} requests for {name!r} failed")
-            times[name].append(result.milliseconds(95))
-    p95 = {name: float(np.median(rounds[1:])) for name, rounds in times.items()}
+            times[name].append(1000 * result.seconds)
+    p95 = {name: np.percentile(np.concatenate(rounds[WARMING:]), 95) for name, rounds in times.items()}
     for name, own in p95.items():
         report(f"{name}, {state}", f"{own:.2f} ms; {own / p95['Plain']:.2f}x a plain list")
 

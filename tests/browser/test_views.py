@@ -26,6 +26,7 @@ ITEM, PERSON = "#items li:nth-child(2) a", "#people a"
 def serve(data, methods, place):
     """The site of some frames, and the user at a place in the order of most trust edges."""
     graph = MemoryGraph(data)
+    graph.read_titles_ahead = lambda: None  # Frames stand in for a held graph, and have every title.
     snapshot = graph.snapshot()
     user = str(snapshot.users[int(np.argsort(-snapshot.degrees.linked, kind="stable")[place])])
     with Service(graph, methods) as service, _bind("127.0.0.1", 0) as listener:

@@ -6,8 +6,6 @@ One query reads all their edges, one pass scores them, and one query checks the 
 from collections.abc import Collection, Sequence
 from itertools import compress
 
-import numpy as np
-
 from graphrec.core.candidates import COMMON
 from graphrec.core.ids import Id
 from graphrec.core.ranking import Source
@@ -51,7 +49,7 @@ def plain_lists(graph: GraphView, model: Model, queries: Sequence[Query]) -> lis
     )
     ranking = model.scorer.lists(people, count, items=allowed).items
     keys = snapshot.items.ids[ranking.positions].tolist()
-    first = set(compress(keys, np.arange(len(keys)) - ranking.starts[ranking.rows] < count - SPARE))
+    first = set(compress(keys, ranking.ranks <= count - SPARE))
     titles = _titles(graph, first)
     if len(titles) < len(first):
         titles |= _titles(graph, set(keys) - first)

@@ -71,7 +71,6 @@ def _same(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(), secret.encode())
 
 
-@lru_cache(maxsize=64)
 def _host_name(address: str) -> str | None:
     """The name without its port, or None if it cannot be read."""
     try:
@@ -80,6 +79,7 @@ def _host_name(address: str) -> str | None:
         return None
 
 
+@lru_cache(maxsize=64)
 def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

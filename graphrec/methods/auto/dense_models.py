@@ -39,9 +39,7 @@ class DenseModels:
         self.head = Head(snapshot, COVERED)
         wanted = [name for name in DENSE if name in names]
         self._arrays = remembered(
-            snapshot,
-            f"dense item models {COVERED} {_PENALTY} {wanted}",
-            lambda: _fit(snapshot, self.head, wanted),
+            snapshot, f"dense item models {COVERED} {wanted}", lambda: _fit(snapshot, self.head, wanted)
         )
 
     def scores(self, likes: Matrix, strengths: Mapping[str, Floats]) -> Floats:

@@ -6,15 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphrec.core.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    Matrix,
-    keep_entries,
-    row_of_entries,
-    with_values,
-)
+from graphrec.core.arrays import Bools, Floats, Ints, Matrix, keep_entries, row_of_entries, with_values
 from graphrec.core.clock import DAY, Clock, times_of, trend_likes
 from graphrec.core.guard import Guarded
 from graphrec.core.user_batch import UserBatch
